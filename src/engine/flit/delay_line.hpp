@@ -22,6 +22,7 @@ class DelayLine {
   explicit DelayLine(Cycles delay) : delay_(delay) {}
 
   Cycles delay() const { return delay_; }
+  std::size_t size() const { return tail_ - head_; }
   Cycles next_due() const { return batches_.empty() ? never : batches_.front().due; }
 
   /// Where up to `count` entries may be written. It invalidates what `take` returned.
@@ -30,16 +31,17 @@ class DelayLine {
     return entries_.data() + tail_;
   }
 
-  /// Sends off the entries written since `open`.
-  void close(const std::uint32_t* end, Cycles now) {
+  /// Sends off the entries written since `open`, and returns whether there were any.
+  bool close(const std::uint32_t* end, Cycles now) {
     const auto count = static_cast<std::size_t>(end - entries_.data()) - tail_;
-    if (count == 0) return;
+    if (count == 0) return false;
     tail_ += count;
     if (!batches_.empty() && batches_.back().due == now + delay_) {
       batches_.back().count += count;
     } else {
       batches_.push_back({now + delay_, count});
     }
+    return true;
   }
 
   /// The entries due now. No cycle in which something is due may be passed over.
@@ -49,6 +51,17 @@ class DelayLine {
     batches_.pop_front();
     head_ += due.size();
     return due;
+  }
+
+  /// Appends its contents as seen from `now`.
+  void describe(Cycles now, std::vector<std::int64_t>& state) const {
+    state.push_back(std::ssize(batches_));
+    for (const Batch& batch : batches_)
+      state.insert(state.end(), {batch.due - now, static_cast<std::int64_t>(batch.count)});
+    state.insert(state.end(), entries_.data() + head_, entries_.data() + tail_);
+  }
+  void postpone(Cycles cycles) {
+    for (Batch& batch : batches_) batch.due += cycles;
   }
 
  private:

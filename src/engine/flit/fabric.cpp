@@ -35,18 +35,19 @@ Fabric::Slot host_slot(const Machine& machine, Fabric::Role role, bool of_engine
           {},
           role == Fabric::Role::ejection ? way_out : both_ways - way_out,
           credit_return(machine, latency),
-          1,
+          {},
           of_engine};
 }
 
 /// How a link of some speed, in flits a cycle, is made up: all lanes but the last carry a flit a cycle.
 struct Bundle {
   explicit Bundle(double speed) : lanes(std::max(1U, static_cast<std::uint32_t>(std::ceil(speed - 1e-9)))) {
-    if (const double last_speed = speed - (lanes - 1); last_speed < 1 - 1e-9) last_period = 1 / last_speed;
+    if (const double last_speed = speed - (lanes - 1); last_speed < 1 - 1e-9)
+      last_period = Period::of(1 / last_speed);
   }
 
   std::uint32_t lanes;
-  double last_period = 1;
+  Period last_period;
 };
 
 }  // namespace
@@ -121,7 +122,7 @@ void Fabric::share_out_vcs(const VcScheme& scheme) {
 
 // A fast link loses lanes. Were each lane slowed instead, a packet could not use the bandwidth that is left.
 void Fabric::slow_down_links() {
-  periods_.assign(channel_count(), 1);
+  periods_.resize(channel_count());
   lanes_in_use_.assign(channel_count(), 1);
   machine_.topology->for_each_link([&](const Link& link) {
     const Bundle bundle(machine_.bandwidth(link) / machine_.port_bandwidth());

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/flit/period.hpp"
 #include "torfly/machine.hpp"
 
 namespace torfly {
@@ -34,8 +35,8 @@ class Fabric {
     Cycles flight = 1;
     /// From leaving the buffer at the far end to a usable credit.
     Cycles credit_return = 1;
-    /// Cycles a flit, without faults: above 1 on a slow global link.
-    double period = 1;
+    /// Without faults: over a cycle on a slow global link.
+    Period period;
     bool of_engine = false;
   };
 
@@ -63,8 +64,7 @@ class Fabric {
   const std::vector<Slot>& slots() const { return slots_; }
   const Slot& slot(ChannelIndex channel) const { return slots_[channel % stride()]; }
 
-  /// Cycles a flit.
-  double period(ChannelIndex channel) const {
+  Period period(ChannelIndex channel) const {
     return periods_.empty() ? slot(channel).period : periods_[channel];
   }
 
@@ -129,7 +129,7 @@ class Fabric {
   std::vector<Slot> slots_;
   std::vector<IndexRange> lanes_;
   /// By channel, where faults slow some links.
-  std::vector<double> periods_;
+  std::vector<Period> periods_;
   /// Likewise, at each link's first lane.
   std::vector<std::uint8_t> lanes_in_use_;
   /// By routing class, after `any_vc_class`, which wraps round to the first place; then by traffic class.

@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <utility>
 
-namespace torfly {
+namespace torfly::flit {
 
 Kernel::Kernel(const Fabric& fabric)
     : fabric_(&fabric),
+      topology_(fabric.machine().topology.get()),
       chooser_(*fabric.machine().routing),
       vcs_per_channel_(fabric.vcs()),
+      vcs_per_router_(fabric.vcs() * fabric.stride()),
       whole_packets_(fabric.machine().router.switching == Switching::cut_through),
       keeps_options_(fabric.machine().routing->traits().selects_hops ||
                      fabric.scheme(TrafficClass::process).flow_control != FlowControl::credits ||
@@ -19,56 +21,70 @@ Kernel::Kernel(const Fabric& fabric)
       replan_(fabric.machine().routing->traits().selects_legs ? replan : 0),
       levels_(std::size_t{fabric.channel_count()} * fabric.vcs(),
               {.credits = static_cast<std::int32_t>(fabric.buffer())}),
+      users_(fabric.channel_count()),
+      heads_(nobody + 1),
+      packets_(nobody + 1),
       flit_lines_(1, DelayLine(never)),
       routing_line_(std::max<Cycles>(0, fabric.setup_rounds() - 1)) {
-  static_assert(sizeof(Packet) == 64 && sizeof(Vc) == 32 && sizeof(Channel) == 32);
   const Machine& machine = fabric.machine();
-  std::vector<Channel> of_one_router;
   for (const Fabric::Slot& slot : fabric.slots()) {
-    Channel& channel = of_one_router.emplace_back();
-    channel.ejects = slot.role == Fabric::Role::ejection;
-    channel.global = slot.role == Fabric::Role::link && machine.topology->kind(slot.port) == LinkKind::global;
-    channel.flit_line = channel.ejects ? 0 : line_for(flit_lines_, slot.flight);
-    channel.credit_line = line_for(credit_lines_, slot.credit_return);
-    if (channel.ejects) (slot.of_engine ? engine_ejection_flight_ : ejection_flight_) = slot.flight;
-    const bool has_choice = channel.ejects
-                                ? machine.host.ports.value_or(1) > 1
-                                : slot.role == Fabric::Role::link && fabric.is_built_of_lanes(slot.port);
+    const bool ejects = slot.role == Fabric::Role::ejection;
+    if (ejects) (slot.of_engine ? engine_ejection_flight_ : ejection_flight_) = slot.flight;
+    const bool has_choice = ejects ? machine.host.ports.value_or(1) > 1
+                                   : slot.role == Fabric::Role::link && fabric.is_built_of_lanes(slot.port);
     if (has_choice) assigned_.resize(fabric.channel_count());
   }
   if (machine.routing->traits().adaptive()) waiting_.resize(fabric.channel_count());
   if (queues_outputs_) output_queues_.resize(fabric.channel_count());
   if (keeps_options_) {
-    asleep_.resize(machine.topology->router_count(), none);
+    asleep_.resize(topology_->router_count(), none);
     wakes_at_.resize(levels_.size(), unlimited);
   }
-  lay_out_channels(of_one_router);
+  lay_out_channels();
 }
 
-void Kernel::lay_out_channels(std::span<const Channel> of_one_router) {
+void Kernel::lay_out_channels() {
   const Fabric& fabric = *fabric_;
-  const Machine& machine = fabric.machine();
+  std::vector<Vc> of_one_router;
+  for (const Fabric::Slot& slot : fabric.slots()) {
+    Vc& vc = of_one_router.emplace_back();
+    const bool is_link = slot.role == Fabric::Role::link;
+    vc.ejects = slot.role == Fabric::Role::ejection;
+    vc.global = is_link && topology_->kind(slot.port) == LinkKind::global;
+    vc.flit_line = vc.ejects ? 0 : line_for(flit_lines_, slot.flight);
+    vc.credit_line = line_for(credit_lines_, slot.credit_return);
+    one_kind_of_link_ = one_kind_of_link_ && vc.credit_line == 0 && (!is_link || vc.flit_line == 1);
+  }
   channels_.reserve(fabric.channel_count());
   vcs_.reserve(levels_.size());
-  for (const RouterId router : Each<RouterId>{machine.topology->router_count()}) {
+  for (const RouterId router : Each<RouterId>{topology_->router_count()}) {
     for (std::size_t i = 0; i < of_one_router.size(); ++i) {
       const Fabric::Slot& slot = fabric.slots()[i];
-      Channel& channel = channels_.emplace_back(of_one_router[i]);
-      const RouterId to =
-          slot.role == Fabric::Role::link ? machine.topology->link(router, slot.port).to : router;
-      channel.next_output = raw(to) * fabric.stride();
-      Vc vc{static_cast<ChannelIndex>(channels_.size() - 1), to};
-      if ((machine.topology->has_slow_links() ? fabric.period(vc.channel) : slot.period) > 1) {
-        channel.slow = true;
-        // A slow link always looks shared, so that its pace is checked with the arbitration.
-        channel.writers = 1;
-        free_at_.resize(fabric.channel_count());
-      }
-      for (const TrafficClass traffic_class : {TrafficClass::process, TrafficClass::io}) {
-        vc.traffic_class = traffic_class;
-        vcs_.insert(vcs_.end(), fabric.vcs_of(traffic_class).count, vc);
-      }
+      Vc vc = of_one_router[i];
+      vc.at = slot.role == Fabric::Role::link ? topology_->link(router, slot.port).to : router;
+      add_channel(vc);
     }
+  }
+}
+
+void Kernel::add_channel(Vc vc) {
+  const Fabric& fabric = *fabric_;
+  vc.channel = static_cast<ChannelIndex>(channels_.size());
+  const Period period = fabric.period(vc.channel);
+  const bool slow = period.cycles > period.flits;
+  channels_.push_back({.next_output = raw(vc.at) * fabric.stride(), .flit_line = vc.flit_line, .slow = slow});
+  if (slow) {
+    // A slow link always looks shared, so that its pace is checked with the arbitration.
+    users_[vc.channel].writers = 1;
+    free_from_.resize(fabric.channel_count());
+    paces_.resize(packets_.size());
+  }
+  if (queues_outputs_) vc.flit_line = 0;
+  for (std::uint32_t position = 0; position < vcs_per_channel_; ++position) {
+    vc.position = static_cast<std::uint8_t>(position);
+    vc.is_io = position >= fabric.vcs_of(TrafficClass::process).count;
+    if (vc.ejects && !queues_outputs_) levels_[vcs_.size()].credits = unlimited;
+    vcs_.push_back(vc);
   }
 }
 
@@ -79,9 +95,9 @@ double Kernel::memory(const Fabric& fabric, Flits packet) {
   const double options =
       traits.selects_hops ? sizeof(Undecided) + (fabric.machine().topology->radix() * sizeof(Option)) : 0;
   const double queued = fabric.speedup() > 1 ? packets_a_vc * packet * sizeof(Queued) : 0;
-  const double vc =
-      sizeof(Level) + sizeof(Vc) + sizeof(Worm) + queued + options + (packets_a_vc * sizeof(Packet));
-  return fabric.channel_count() * (sizeof(Channel) + (fabric.vcs() * vc));
+  const double vc = sizeof(Level) + sizeof(Vc) + sizeof(Worm) + queued + options +
+                    (packets_a_vc * (sizeof(Head) + sizeof(Packet)));
+  return fabric.channel_count() * (sizeof(Users) + sizeof(Channel) + (fabric.vcs() * vc));
 }
 
 std::uint8_t Kernel::line_for(std::vector<DelayLine>& lines, Cycles delay) {
@@ -92,7 +108,7 @@ std::uint8_t Kernel::line_for(std::vector<DelayLine>& lines, Cycles delay) {
   return static_cast<std::uint8_t>(position);
 }
 
-Cycles Kernel::next_event() const {
+Cycles Kernel::next_cycle() const {
   if (active_) return now_;
   Cycles next = routing_line_.next_due();
   if (queues_outputs_ && next != never) next /= fabric_->speedup();
@@ -105,13 +121,15 @@ void Kernel::inject(const Injection& injection) {
   if (unused_packet_ == none) {
     unused_packet_ = static_cast<PacketIndex>(packets_.size());
     packets_.emplace_back();
-    if (!free_at_.empty()) paces_.emplace_back();
+    heads_.emplace_back();
+    if (!paces_.empty()) paces_.emplace_back();
   }
   const PacketIndex index = unused_packet_;
-  unused_packet_ = packets_[index].behind;
-  const Topology& topology = *fabric_->machine().topology;
+  unused_packet_ = heads_[index].behind;
+  const Topology& topology = *topology_;
+  heads_[index] = {.length = injection.length};
   Packet& packet = packets_[index] = {injection.draw, injection.tag, topology.router_of(injection.to),
-                                      injection.from, injection.to,  injection.length};
+                                      injection.from, injection.to};
   if (injection.route != nullptr) {
     packet.stage = Stage::planned;
     routes_.resize(packets_.size());
@@ -121,6 +139,8 @@ void Kernel::inject(const Injection& injection) {
   }
   if (!paces_.empty()) paces_[index] = {now_ - fabric_->setup()};
   active_ = true;
+  has_long_worms_ = has_long_worms_ || injection.length >= long_worm;
+  note_change_from_outside();
   if (fabric_->is_engine(injection.from)) {
     return engine_sources_.push_back(
         {fabric_->engine_channel(injection.from, Fabric::Role::injection),
@@ -140,10 +160,12 @@ void Kernel::advance_to(Cycles end) {
   freed_ports_.clear();
   deliveries_.clear();
   while (freed_ports_.empty() && deliveries_.empty()) {
-    now_ = std::min(next_event(), std::max(now_, end));
+    if (now_ < recurrence_.until) skip_periods(end);
+    now_ = std::min(next_cycle(), std::max(now_, end));
     if (now_ >= end) return;
     run_cycle();
     ++now_;
+    if (has_long_worms_) look_for_period();
   }
 }
 
@@ -186,6 +208,7 @@ void Kernel::run_sources(std::vector<Source>& sources) {
     *sent = source.vc;
     sent += sends;
     if (source.remaining == 0) {
+      changed_ = true;
       freed_ports_.push_back(source.port);
       source = sources.back();
       sources.pop_back();
@@ -221,10 +244,10 @@ std::size_t Kernel::share_ports(std::vector<Source>& sources) {
 }
 
 bool Kernel::start_source(Source& source) {
-  const Packet& packet = packets_[source.packet];
+  const std::int32_t room = room_needed(heads_[source.packet].length);
   const IndexRange allowed = fabric_->vcs_of(source.traffic_class);
   const VcIndex first = (source.channel * vcs_per_channel_) + allowed.first;
-  const auto has_room = [&](std::uint32_t vc) { return levels_[first + vc].credits >= room_needed(packet); };
+  const auto has_room = [&](std::uint32_t vc) { return levels_[first + vc].credits >= room; };
   // No head bids for an injection VC, so that pointer is free for the host's use.
   VcIndex& next_vc = vcs_[first].next_bidder;
   std::uint32_t vc = next_vc;
@@ -232,14 +255,16 @@ bool Kernel::start_source(Source& source) {
     if (tried == allowed.count) return false;
     vc = vc + 1 == allowed.count ? 0 : vc + 1;
   }
+  changed_ = true;
   if (fabric_->machine().routing->traits().injection == Routing::Injection::random) {
     active_ = true;
-    vc = packet.draw.of(~static_cast<std::uint64_t>(now_)).below(allowed.count);
+    vc = packets_[source.packet].draw.of(~static_cast<std::uint64_t>(now_)).below(allowed.count);
     if (!has_room(vc)) return false;
   }
   next_vc = vc + 1 == allowed.count ? 0 : vc + 1;
   source.vc = first + vc;
-  enqueue(source.packet, vcs_[source.vc]);
+  enqueue(source.packet, vcs_[source.vc], heads_.data());
+  if (!paces_.empty()) keep_pace(source.packet, source.channel);
   return true;
 }
 
@@ -259,4 +284,4 @@ void Kernel::receive_flits() {
   }
 }
 
-}  // namespace torfly
+}  // namespace torfly::flit

@@ -8,11 +8,15 @@
 #include <optional>
 #include <span>
 #include <stdexcept>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/flit/delay_line.hpp"
 #include "engine/flit/fabric.hpp"
 #include "engine/flit/link_counters.hpp"
+#include "engine/flit/records.hpp"
+#include "engine/flit/recurrence.hpp"
+#include "engine/flit/table.hpp"
 #include "engine/slab.hpp"
 #include "torfly/random.hpp"
 
@@ -31,6 +35,8 @@ struct PlannedHop {
   VcClass vc_class;
 };
 inline constexpr PlannedHop end_of_route{Port{std::numeric_limits<std::uint32_t>::max()}, any_vc_class};
+
+namespace flit {
 
 /// It stores no flits: a buffer is a count and a list of packets, and a cycle is a few passes over the worms
 /// that hold a path through some router. So a cycle costs what is moving, whatever the network's size, and no
@@ -69,8 +75,10 @@ class Kernel final : private Queues {
 
   /// The next cycle to be simulated.
   Cycles now() const { return now_; }
-  /// The first cycle in which something can happen without an injection, or `never`.
-  Cycles next_event() const;
+  /// Without an injection, no port is freed and no packet delivered before this cycle, which may be `never`.
+  Cycles next_event() const { return std::max(next_cycle(), recurrence_.until); }
+  /// Those in which flits moved, and that were not simulated one by one.
+  Cycles skipped_cycles() const { return skipped_cycles_; }
   /// Starts a packet in cycle now(), on a port that is not sending one of its traffic class.
   void inject(const Injection& injection);
   /// Simulates the cycles before `end`, but stops after one that frees a port or delivers a packet.
@@ -85,7 +93,10 @@ class Kernel final : private Queues {
   void check_for_deadlock() const;
 
   /// Starts counting afresh.
-  void count_links(std::optional<Link> watched = {}) { counters_.emplace(*fabric_, now_, watched); }
+  void count_links(std::optional<Link> watched = {}) {
+    counters_.emplace(*fabric_, now_, watched);
+    note_change_from_outside();
+  }
   /// Empty unless links are being counted.
   std::vector<LinkActivity> link_activity() const {
     return counters_ ? counters_->by_link(now_) : std::vector<LinkActivity>{};
@@ -93,155 +104,19 @@ class Kernel final : private Queues {
   HostFlows watched_flows() const { return counters_ ? counters_->flows() : HostFlows{}; }
 
  private:
-  using VcIndex = std::uint32_t;
-  using PacketIndex = std::uint32_t;
-  using WormIndex = std::uint32_t;
-  static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
-  /// The `flits` of an empty buffer whose next flit will be a head.
-  static constexpr std::int32_t awaiting_head = -1;
-  static constexpr std::int32_t unlimited = std::numeric_limits<std::int32_t>::max();
   static constexpr std::size_t max_lines = 5;
-
-  /// What changes with every flit: a VC's buffer at the far end, and the credits for it at the near end.
-  struct Level {
-    std::int32_t flits = awaiting_head;
-    std::int32_t credits = 0;
-  };
-  /// What changes with every packet.
-  struct alignas(32) Vc {
-    ChannelIndex channel = 0;
-    /// The router that holds its buffer.
-    RouterId at{};
-    PacketIndex front = none;
-    PacketIndex back = 0;
-    /// Round-robin pointers: among the VCs that it bids for, and among those that bid for it.
-    VcIndex next_wanted = 0;
-    VcIndex next_bidder = 0;
-    std::uint32_t best_bid = none;
-    bool held = false;
-    TrafficClass traffic_class = TrafficClass::process;
-    /// Under safe buffers: whether the last packet to take it is safe there.
-    bool safe = false;
-  };
-  struct alignas(32) Channel {
-    /// Worms that read its buffers, and that write to it. One that has both to itself needs no arbitration.
-    std::uint16_t readers = 0;
-    std::uint16_t writers = 0;
-    /// Round-robin pointers of the switch allocator, and this cycle's best bids, as an input and as an
-    /// output.
-    ChannelIndex next_output = 0;
-    ChannelIndex next_input = 0;
-    std::uint32_t best_as_input = none;
-    std::uint32_t best_as_output = none;
-    /// Heads that wait for one of its VCs to be released.
-    PacketIndex parked = none;
-    std::uint8_t next_vc = 0;
-    std::uint8_t flit_line = 0;
-    std::uint8_t credit_line = 0;
-    bool ejects : 1 = false;
-    bool slow : 1 = false;
-    bool global : 1 = false;
-  };
-  enum class Stage : std::uint8_t { last_leg, first_leg, needs_legs, planned };
-  struct alignas(64) Packet {
-    Draw draw;
-    std::uint64_t tag = 0;
-    /// The end of the leg that it is on.
-    RouterId target{};
-    HostId from{};
-    HostId to{};
-    Flits length = 0;
-    /// The packet behind it in the buffer that holds its tail, or the next unused record.
-    PacketIndex behind = none;
-    // The rest describes its head.
-    /// While it has options, this is their record instead, if it has one.
-    PacketIndex next_parked = none;
-    VcIndex vc = 0;
-    /// `none` while it has options.
-    ChannelIndex output = 0;
-    std::uint32_t hops = 0;
-    std::uint16_t global_hops = 0;
-    RouteState state = 0;
-    RouteState last_leg_state = 0;
-    VcClass vc_class = any_vc_class;
-    /// The last hop's port, and how often the routing has promised to repeat that hop.
-    std::uint16_t port = 0;
-    std::uint8_t repeats = 0;
-    Stage stage = Stage::last_leg;
-  };
-  /// A packet's hold on the path through one router.
-  struct Worm {
-    VcIndex in;
-    VcIndex out;
-    ChannelIndex input;
-    ChannelIndex output;
-    Flits remaining;
-    PacketIndex packet;
-    std::uint8_t input_vc;
-    std::uint8_t flit_line;
-    std::uint8_t credit_line;
-  };
-  struct Source {
-    ChannelIndex channel;
-    std::uint32_t port;
-    PacketIndex packet;
-    VcIndex vc;
-    Flits remaining;
-    TrafficClass traffic_class;
-  };
-  /// It carries all that a grant needs, which spares a second visit to the packet.
-  struct Bid {
-    PacketIndex packet;
-    VcIndex in;
-    VcIndex wanted;
-    ChannelIndex output;
-    Flits length;
-    std::uint32_t priority;
-  };
-  /// A packet's time if it met no other; kept only where some link is slow.
-  struct Pace {
-    Cycles head_arrival = 0;
-    double period = 1;
-  };
-
-  /// A hop on one lane, with the VCs that it may take and the free places that it needs there.
-  struct Option {
-    VcIndex first;
-    std::int32_t room;
-    std::uint16_t count;
-    std::uint16_t port;
-    VcClass vc_class;
-    RouteState state;
-    bool escape;
-    /// Under the safety rule: whether it must leave a buffer to safe packets.
-    bool must_spare;
-  };
-  /// A head that has found none of its options open.
-  struct Undecided {
-    std::vector<Option> options;
-    PacketIndex packet;
-    /// While it sleeps: the next at its router, and bit vc % 64 for each VC that could wake it.
-    std::uint32_t next_asleep;
-    std::uint64_t watched;
-  };
-  /// A flit that has crossed the switch ahead of its link.
-  struct Queued {
-    VcIndex vc;
-    /// The packet that it completes by reaching the host, or `none`.
-    PacketIndex delivers;
-    std::uint32_t next;
-  };
-  struct OutputQueue {
-    std::uint32_t front = none;
-    std::uint32_t back = 0;
-  };
+  /// Shorter worms end before a period could be found.
+  static constexpr Flits long_worm = 32;
 
   static std::uint8_t line_for(std::vector<DelayLine>& lines, Cycles delay);
-  std::int32_t room_needed(const Packet& packet) const {
-    return whole_packets_ ? static_cast<std::int32_t>(packet.length) : 1;
+  std::int32_t room_needed(Flits length) const {
+    return whole_packets_ ? static_cast<std::int32_t>(length) : 1;
   }
 
-  void lay_out_channels(std::span<const Channel> of_one_router);
+  void lay_out_channels();
+  void add_channel(Vc vc);
+  /// The first cycle in which anything moves without an injection, or `never`.
+  Cycles next_cycle() const;
   void run_cycle();
   void receive_credits();
   void run_sources(std::vector<Source>& sources);
@@ -249,36 +124,39 @@ class Kernel final : private Queues {
   bool start_source(Source& source);
   void receive_flits();
 
-  // kernel_heads.cpp: what a head does at each router.
+  // kernel_heads.cpp: what the head at the front of buffer `in` does at each router.
   template <bool options>
-  void route(PacketIndex index, VcIndex vc);
+  void route(VcIndex in);
   void change_leg(Packet& packet, RouterId at);
-  ChannelIndex ejection_for(Packet& packet, RouterId at);
+  ChannelIndex ejection_for(Packet& packet, const Vc& buffer);
   ChannelIndex emptiest(IndexRange channels);
+  IndexRange allowed_vcs(VcIndex in) const {
+    const Head& head = heads_[vcs_[in].front];
+    return {(raw(vcs_[in].at) * vcs_per_router_) + head.first_vc, head.vc_count};
+  }
   void allocate_vcs();
   template <bool options>
-  void allocate_among(std::span<const VcIndex> routed);
-  void note_waiting(std::span<const VcIndex> routed);
-  /// Parks the head, and returns false, when every VC that it may use is held.
-  template <bool options>
-  bool bid_for_vc(PacketIndex index, Bid& bid);
+  std::size_t collect_bids(std::span<const VcIndex> routed);
+  bool lacks_room(VcIndex vc, Flits length) const {
+    return levels_[vc].credits < room_needed(length) && !vcs_[vc].ejects;
+  }
+  VcIndex next_usable(IndexRange allowed, VcIndex pointer, Flits length) const;
   /// Returns the bid's priority. Here and in the switch, that is the distance past a round-robin pointer.
   /// Unsigned subtraction wraps, which puts whatever lies before the pointer last.
-  std::uint32_t enter_bid(VcIndex in, VcIndex wanted) {
-    // The top bit is dropped so that no priority equals `none`; indices stay below it.
-    const std::uint32_t priority = (in - vcs_[wanted].next_bidder) & (none / 2);
-    vcs_[wanted].best_bid = std::min(vcs_[wanted].best_bid, priority);
+  static std::uint32_t enter_bid(VcIndex in, Vc& wanted) {
+    // Indices stay below the top bit, so without it every priority lies between `taken` and `none`.
+    const std::uint32_t priority = 1 + ((in - wanted.next_bidder) & (none / 2));
+    wanted.best_bid = std::min(wanted.best_bid, priority);
     return priority;
   }
-  template <bool options>
-  void grant_vc(const Bid& bid);
+  void note_waiting(std::span<const VcIndex> routed);
+  void wait_for_vc(VcIndex in);
+  void grant_vcs(std::span<const std::uint32_t> winners);
   /// A VC is granted only once the last packet's tail is in it, so one `behind` link a packet is enough.
-  void enqueue(PacketIndex index, Vc& buffer) {
-    // Indexed rather than branched on, because whether the buffer is empty is a coin toss.
-    const std::array<PacketIndex*, 2> links{&packets_[buffer.back].behind, &buffer.front};
-    *links[buffer.front == none ? 1 : 0] = index;
+  static void enqueue(PacketIndex index, Vc& buffer, Head* heads) {
+    heads[buffer.back].behind = index;
+    buffer.front &= index | (buffer.front == none ? 0 : none);
     buffer.back = index;
-    if (!paces_.empty()) keep_pace(index, buffer.channel);
   }
   void keep_pace(PacketIndex index, ChannelIndex channel);
 
@@ -287,19 +165,19 @@ class Kernel final : private Queues {
   double used_credits(RouterId at, Port port) const override;
   double waiting(RouterId at, Port port) const override;
   /// Valid until the next call.
-  std::span<const Option> list_options(PacketIndex index);
+  std::span<const Option> list_options(const Vc& in);
   /// The free places that the head needs in a VC, to take that hop.
-  std::int32_t room_for(const Packet& packet, const Hop& hop, const VcScheme& scheme) const;
+  std::int32_t room_for(PacketIndex index, const Hop& hop, const VcScheme& scheme) const;
   /// `room_in(vc)` gives the free places of a VC. Returns `none` if no VC will take the head.
   template <class Room>
   VcIndex open_vc(const Option& option, VcIndex pointer, Room room_in) const;
   bool can_ever_take(const Option& option) const;
   /// Puts the head to sleep, and returns false, when no option is open.
-  bool bid_among_options(PacketIndex index, Bid& bid);
-  void put_to_sleep(PacketIndex index, std::span<const Option> options);
+  bool bid_among_options(VcIndex in, Bid& bid);
+  void put_to_sleep(VcIndex in, std::span<const Option> options);
   void wake_for(VcIndex vc);
   void receive_credits_and_wake();
-  void settle_on_option(const Bid& bid);
+  void settle_on_option(const Bid& bid, const Option& option);
   /// The places that a packet takes in that VC beyond its length.
   std::uint32_t padding(VcIndex vc, Flits length) const;
   void release_options(std::span<const WormIndex> finished);
@@ -309,35 +187,74 @@ class Kernel final : private Queues {
   void drain_outputs();
 
   // kernel_switch.cpp: what every flit does at each router.
+  template <bool one_kind>
+  class Crossbar;
+  /// How many worms that could move are listed in `contenders_`, and in `movers_`.
+  struct Ready {
+    std::size_t contending;
+    std::size_t alone;
+  };
   void run_switches(std::size_t eligible);
+  template <bool at_once, bool one_kind>
+  Ready find_ready(std::size_t eligible);
   template <bool process_first>
   std::size_t arbitrate(std::size_t contenders, std::size_t movers);
+  template <bool one_kind>
+  void forward(std::span<const WormIndex> movers);
+  /// Moves the switch's pointers past a worm that has won it.
+  static void announce(Worm& worm, Channel* channels) {
+    worm.announced = worm.remaining;
+    channels[worm.input].next_output = worm.output + 1;
+    channels[worm.output].next_input = worm.input + 1;
+    channels[worm.input].next_vc = worm.input_vc + 1;
+  }
   void count_moves(std::span<const WormIndex> movers);
   void count_starved(std::size_t eligible);
-  bool link_is_busy(ChannelIndex channel) const { return free_at_[channel] >= static_cast<double>(now_ + 1); }
+  bool link_is_busy(ChannelIndex channel) const { return free_from_[channel].cycle > now_; }
   void occupy_link(ChannelIndex channel);
-  void forward(std::span<const WormIndex> movers);
-  std::size_t move_flits(std::span<const WormIndex> movers, WormIndex* finished);
+
+  // kernel_tails.cpp
   void release(std::span<const WormIndex> finished);
+  void release_backlog(std::span<const WormIndex> finished);
+  void remove_finished();
   void deliver(PacketIndex index);
 
+  // kernel_skip.cpp
+  WormState state_of(const Worm& worm) const;
+  std::size_t in_flight() const;
+  std::vector<std::int64_t> state_beside_worms() const;
+  template <class Visit>
+  void for_each_total(Visit visit);
+  void keep_state();
+  bool is_in_kept_state();
+  void look_for_period();
+  void skip_periods(Cycles end);
+  void note_change_from_outside() {
+    changed_ = true;
+    recurrence_.until = 0;
+  }
+
   // kernel_deadlock.cpp
-  using Waits = std::vector<std::vector<VcIndex>>;
+  using Waits = std::unordered_map<VcIndex, std::vector<VcIndex>>;
   Waits waits_by_vc() const;
-  std::vector<VcIndex> obstacles_of_head(PacketIndex index) const;
+  std::vector<VcIndex> obstacles_of_head(VcIndex in) const;
   /// Once the credits on their way are back.
   std::int32_t eventual_room(VcIndex vc) const {
     return static_cast<std::int32_t>(fabric_->buffer()) - std::max(0, levels_[vc].flits);
   }
 
   const Fabric* fabric_;
+  const Topology* topology_;
   HopChooser chooser_;
   std::uint32_t vcs_per_channel_;
+  std::uint32_t vcs_per_router_;
   bool whole_packets_;
   /// Whether heads keep their options until they are granted a VC.
   bool keeps_options_;
   bool queues_outputs_;
   bool legged_;
+  /// Whether worms use only flit line 1 and credit line 0.
+  bool one_kind_of_link_ = true;
   /// The bit `replan`, if the routing can use it.
   RouteState replan_;
   Cycles now_ = 0;
@@ -345,17 +262,25 @@ class Kernel final : private Queues {
   Cycles round_ = 0;
   /// Whether the last cycle changed anything, so that the next cannot be skipped.
   bool active_ = false;
+  /// Whether a head or a tail has done anything since the last look for a period.
+  bool changed_ = false;
+  bool has_long_worms_ = false;
+  Recurrence recurrence_;
+  Cycles skipped_cycles_ = 0;
 
-  std::vector<Level> levels_;
-  std::vector<Vc> vcs_;
-  std::vector<Channel> channels_;
-  std::vector<Packet> packets_;
+  Table<Level> levels_;
+  Table<Vc> vcs_;
+  Table<Users> users_;
+  Table<Channel> channels_;
+  Table<Head> heads_;
+  Table<Packet> packets_;
   PacketIndex unused_packet_ = none;
-  std::vector<Worm> worms_;
+  Roster<Worm> worms_;
   /// Apart, because those of one list share a delay line.
   std::vector<Source> sources_;
   std::vector<Source> engine_sources_;
-  std::vector<PacketIndex> bidders_;
+  /// The buffers whose heads bid again in the next round.
+  std::vector<VcIndex> bidders_;
 
   /// VCs on their way to a flit, to a credit, and through routing. Flit line 0 is for ejection, and is never
   /// sent.
@@ -366,7 +291,7 @@ class Kernel final : private Queues {
   /// By channel, where there is a choice of lanes or ports: the packets routed to it.
   std::vector<std::uint32_t> assigned_;
   /// By channel and by packet, where some link is slow.
-  std::vector<double> free_at_;
+  std::vector<FreeFrom> free_from_;
   std::vector<Pace> paces_;
   /// By packet, where it is planned.
   std::vector<const PlannedHop*> routes_;
@@ -390,6 +315,8 @@ class Kernel final : private Queues {
   Cycles engine_ejection_flight_ = 0;
 
   std::vector<Bid> bids_;
+  /// Room for a pass to sort what it visits into two lists.
+  std::array<std::vector<std::uint32_t>, 2> sorted_;
   std::vector<WormIndex> movers_;
   std::vector<WormIndex> contenders_;
   /// The first `tails_` are the worms whose tail has moved in this cycle.
@@ -399,5 +326,9 @@ class Kernel final : private Queues {
   std::vector<std::uint32_t> freed_ports_;
   std::vector<Delivery> deliveries_;
 };
+
+}  // namespace flit
+
+using flit::Kernel;
 
 }  // namespace torfly

@@ -1,44 +1,52 @@
-// Routing and VC allocation: a separable, input-first, round-robin allocator.
+// Routing and VC allocation: a separable, input-first, round-robin allocator. What a head does next is a coin
+// toss, so heads are first sorted into lists, and each list has a loop without branches.
 #include <algorithm>
 #include <utility>
 
 #include "engine/flit/kernel.hpp"
 
-namespace torfly {
+namespace torfly::flit {
 
 template <bool options>
-inline void Kernel::route(PacketIndex index, VcIndex vc) {
+inline void Kernel::route(VcIndex in) {
+  const Vc& buffer = vcs_[in];
+  const PacketIndex index = buffer.front;
+  const RouterId at = buffer.at;
   Packet& packet = packets_[index];
-  const RouterId at = vcs_[vc].at;
-  packet.vc = vc;
-  if (packet.repeats > 0) {
-    --packet.repeats;
-  } else {
-    if (packet.stage != Stage::last_leg) change_leg(packet, at);
-    const bool planned = packet.stage == Stage::planned;
-    if (planned ? routes_[index][packet.hops].port == end_of_route.port : at == packet.target) {
-      packet.output = ejection_for(packet, at);
-      return;
-    }
-    if (options) {
-      packet.output = packet.next_parked = none;
-      return;
-    }
-    if (planned) {
-      packet.port = static_cast<std::uint16_t>(routes_[index][packet.hops].port);
-      packet.vc_class = routes_[index][packet.hops].vc_class;
-    } else {
-      const Hop& hop = chooser_.choose(at, packet.target, packet.state, packet.draw);
-      packet.vc_class = hop.vc_class;
-      packet.state = hop.state;
-      packet.port = static_cast<std::uint16_t>(hop.port);
-      packet.repeats = static_cast<std::uint8_t>(std::min(hop.repeats, 0xffU));
-      if ((hop.state & replan_) != 0) packet.stage = Stage::needs_legs;
-    }
+  Head& head = heads_[index];
+  const auto aim_at = [&](ChannelIndex output) {
+    const IndexRange allowed = fabric_->vcs_of(buffer.traffic_class(), packet.vc_class);
+    head.first_vc = (output * vcs_per_channel_) + allowed.first - (raw(at) * vcs_per_router_);
+    head.vc_count = static_cast<std::uint16_t>(allowed.count);
+  };
+  if (packet.stage != Stage::last_leg) change_leg(packet, at);
+  const bool planned = packet.stage == Stage::planned;
+  if (planned ? routes_[index][packet.hops].port == end_of_route.port : at == packet.target)
+    return aim_at(ejection_for(packet, buffer));
+  if (options) {
+    head.vc_count = 0;
+    packet.undecided = none;
+    return;
   }
-  ++packet.hops;
-  const IndexRange lanes = fabric_->lanes(at, Port{packet.port});
-  packet.output = lanes.count == 1 ? lanes.first : emptiest(lanes);
+  Port port{};
+  std::uint32_t repeats = 0;
+  if (planned) {
+    port = routes_[index][packet.hops].port;
+    packet.vc_class = routes_[index][packet.hops].vc_class;
+  } else {
+    const Hop& hop = chooser_.choose(at, packet.target, packet.state, packet.draw);
+    port = hop.port;
+    packet.vc_class = hop.vc_class;
+    packet.state = hop.state;
+    // Each router has its own choice of lanes.
+    repeats = fabric_->is_built_of_lanes(port) ? 0 : std::min(hop.repeats, 0xffffU);
+    if ((hop.state & replan_) != 0) packet.stage = Stage::needs_legs;
+  }
+  head.repeats = static_cast<std::uint16_t>(repeats);
+  packet.hops += 1 + repeats;
+  packet.global_hops += topology_->kind(port) == LinkKind::global ? 1 + repeats : 0;
+  const IndexRange lanes = fabric_->lanes(at, port);
+  aim_at(lanes.count == 1 ? lanes.first : emptiest(lanes));
 }
 
 void Kernel::change_leg(Packet& packet, RouterId at) {
@@ -52,11 +60,11 @@ void Kernel::change_leg(Packet& packet, RouterId at) {
   } else if (packet.stage == Stage::first_leg && at == packet.target) {
     packet.stage = Stage::last_leg;
     packet.state = packet.last_leg_state;
-    packet.target = fabric_->machine().topology->router_of(packet.to);
+    packet.target = topology_->router_of(packet.to);
   }
 }
 
-inline ChannelIndex Kernel::ejection_for(Packet& packet, RouterId at) {
+inline ChannelIndex Kernel::ejection_for(Packet& packet, const Vc& buffer) {
   const Machine& machine = fabric_->machine();
   if (packet.stage == Stage::planned || !machine.routing->traits().ejects_in_class) {
     packet.vc_class = any_vc_class;
@@ -64,8 +72,8 @@ inline ChannelIndex Kernel::ejection_for(Packet& packet, RouterId at) {
     packet.vc_class = 0;
   }
   if (fabric_->is_engine(packet.to)) return fabric_->engine_channel(packet.to, Fabric::Role::ejection);
-  const IndexRange ports = fabric_->ports(packet.to, at, Fabric::Role::ejection);
-  if (machine.all_port()) return ports.first + raw(fabric_->entry_port(vcs_[packet.vc].channel));
+  const IndexRange ports = fabric_->ports(packet.to, buffer.at, Fabric::Role::ejection);
+  if (machine.all_port()) return ports.first + raw(fabric_->entry_port(buffer.channel));
   return ports.count == 1 ? ports.first : emptiest(ports);
 }
 
@@ -73,7 +81,7 @@ inline ChannelIndex Kernel::ejection_for(Packet& packet, RouterId at) {
 ChannelIndex Kernel::emptiest(IndexRange channels) {
   ChannelIndex best = channels.first;
   const auto backlog = [&](ChannelIndex channel) {
-    return (assigned_[channel] + 1) * fabric_->period(channel);
+    return (assigned_[channel] + 1) * fabric_->period(channel).value();
   };
   for (ChannelIndex channel = best + 1; channel < channels.first + channels.count; ++channel) {
     if (backlog(channel) < backlog(best)) best = channel;
@@ -86,6 +94,7 @@ void Kernel::allocate_vcs() {
   std::span<const VcIndex> routed = routing_line_.take(round_);
   const std::size_t heads = bidders_.size() + routed.size();
   if (heads == 0) return;
+  changed_ = changed_ || !routed.empty();
   if (!assigned_.empty()) {
     // Each choice of a lane sways the next, so heads choose in the order of their buffers.
     in_order_.assign(routed.begin(), routed.end());
@@ -94,112 +103,136 @@ void Kernel::allocate_vcs() {
   }
   if (bids_.size() < heads) {
     bids_.resize(2 * heads);
+    for (auto& list : sorted_) list.resize(2 * heads);
     if (keeps_options_) chosen_.resize(2 * heads);
   }
-  keeps_options_ ? allocate_among<true>(routed) : allocate_among<false>(routed);
+  const std::size_t bids = keeps_options_ ? collect_bids<true>(routed) : collect_bids<false>(routed);
+  // Only now, so that no head sees what another has decided in the same round.
+  if (!waiting_.empty()) note_waiting(routed);
+
+  std::uint32_t* const winners = sorted_[0].data();
+  std::uint32_t* const losers = sorted_[1].data();
+  std::size_t won = 0;
+  for (std::size_t i = 0; i < bids; ++i) {
+    winners[won] = losers[i - won] = static_cast<std::uint32_t>(i);
+    won += vcs_[bids_[i].wanted].best_bid == bids_[i].priority ? 1 : 0;
+  }
+  if (won > 0) grant_vcs({winners, won});
+  for (const std::uint32_t bid : std::span(losers, bids - won)) wait_for_vc(bids_[bid].in);
 }
 
 template <bool options>
-void Kernel::allocate_among(std::span<const VcIndex> routed) {
+std::size_t Kernel::collect_bids(std::span<const VcIndex> routed) {
+  Vc* const vcs = vcs_.data();
+  Head* const heads = heads_.data();
+  const std::uint32_t vcs_per_router = vcs_per_router_;
+  const bool whole_packets = whole_packets_;
   Bid* end = bids_.data();
-  for (const PacketIndex index : bidders_) end += bid_for_vc<options>(index, *end) ? 1 : 0;
+  const auto bid = [&](VcIndex in) __attribute__((always_inline)) {
+    const PacketIndex index = vcs[in].front;
+    const Head& head = heads[index];
+    if (options && head.vc_count == 0) {
+      end += bid_among_options(in, *end) ? 1 : 0;
+      return;
+    }
+    VcIndex wanted = (raw(vcs[in].at) * vcs_per_router) + head.first_vc;
+    if (head.vc_count > 1 || whole_packets) {
+      wanted = next_usable({wanted, head.vc_count}, vcs[in].next_wanted, head.length);
+      if (whole_packets && lacks_room(wanted, head.length)) {
+        *end++ = {index, in, wanted, none - 1};
+        return;
+      }
+    }
+    *end++ = {index, in, wanted, enter_bid(in, vcs[wanted])};
+  };
+  for (const VcIndex in : bidders_) bid(in);
   bidders_.clear();
 
-  // A head's work is a chain of dependent loads, so the first two are started a few heads ahead.
-  const Vc* const vcs = vcs_.data();
-  Packet* const packets = packets_.data();
-  for (std::size_t i = 0; i < routed.size(); ++i) {
-    if (i + 6 < routed.size()) {
-      __builtin_prefetch(&vcs[routed[i + 6]]);
-      __builtin_prefetch(&packets[vcs[routed[i + 3]].front]);
+  // In batches, so that on a large network the second visit still finds the records in the cache.
+  constexpr std::size_t batch = 256;
+  VcIndex* const straight = sorted_[0].data();
+  VcIndex* const turning = sorted_[1].data();
+  for (std::size_t first = 0; first < routed.size(); first += batch) {
+    const std::size_t count = std::min(batch, routed.size() - first);
+    std::size_t on = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const VcIndex in = straight[on] = turning[i - on] = routed[first + i];
+      Head& head = heads[vcs[in].front];
+      const std::uint16_t repeats = head.repeats > 0 ? 1 : 0;
+      head.repeats -= repeats;
+      on += repeats;
     }
-    const PacketIndex index = vcs[routed[i]].front;
-    route<options>(index, routed[i]);
-    end += bid_for_vc<options>(index, *end) ? 1 : 0;
-  }
-  // Only now, so that no head sees what another has decided in the same round.
-  if (!waiting_.empty()) note_waiting(routed);
-  for (const Bid& bid : std::span(bids_.data(), end)) {
-    if (bid.wanted != none && vcs[bid.wanted].best_bid == bid.priority) {
-      grant_vc<options>(bid);
-    } else {
-      bidders_.push_back(bid.packet);
+    for (const VcIndex in : std::span(turning, count - on)) __builtin_prefetch(&packets_[vcs[in].front]);
+    for (const VcIndex in : std::span(straight, on)) bid(in);
+    for (const VcIndex in : std::span(turning, count - on)) {
+      route<options>(in);
+      bid(in);
     }
   }
+  return static_cast<std::size_t>(end - bids_.data());
+}
+
+/// The first from the pointer on that is free and has room, if there is one.
+inline VcIndex Kernel::next_usable(IndexRange allowed, VcIndex pointer, Flits length) const {
+  std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
+  for (VcIndex vc = allowed.first; vc < allowed.first + allowed.count; ++vc) {
+    std::uint64_t unusable = vcs_[vc].held() ? 1 : 0;
+    if (whole_packets_ && lacks_room(vc, length)) unusable = 1;
+    best = std::min(best, (unusable << 32U) | (vc - pointer));
+  }
+  return pointer + static_cast<VcIndex>(best);
 }
 
 void Kernel::note_waiting(std::span<const VcIndex> routed) {
-  for (const VcIndex vc : routed) {
-    const Packet& packet = packets_[vcs_[vc].front];
-    if (packet.output != none) waiting_[packet.output] += packet.length;
+  for (const VcIndex in : routed) {
+    if (const IndexRange allowed = allowed_vcs(in); allowed.count > 0)
+      waiting_[vcs_[allowed.first].channel] += heads_[vcs_[in].front].length;
   }
 }
 
-template <bool options>
-[[gnu::always_inline]] inline bool Kernel::bid_for_vc(PacketIndex index, Bid& bid) {
-  Packet& packet = packets_[index];
-  if (options && packet.output == none) return bid_among_options(index, bid);
+/// A head whose VCs are all held sleeps until its output releases one. Any other bids again.
+inline void Kernel::wait_for_vc(VcIndex in) {
+  const IndexRange allowed = allowed_vcs(in);
+  if (allowed.count == 0 || !std::ranges::all_of(std::span(&vcs_[allowed.first], allowed.count), &Vc::held))
+    return bidders_.push_back(in);
+  packets_[vcs_[in].front].next_parked = std::exchange(channels_[vcs_[allowed.first].channel].parked, in);
+}
+
+void Kernel::grant_vcs(std::span<const std::uint32_t> winners) {
+  active_ = changed_ = true;
+  const Bid* const bids = bids_.data();
   Vc* const vcs = vcs_.data();
-  const IndexRange allowed = fabric_->vcs_of(vcs[packet.vc].traffic_class, packet.vc_class);
-  const VcIndex first = (packet.output * vcs_per_channel_) + allowed.first;
-  VcIndex wanted = first;
-  bool any_free = !vcs[first].held;
-  if (allowed.count > 1 || whole_packets_) {
-    const VcIndex pointer = vcs[packet.vc].next_wanted;
-    const bool needs_room = whole_packets_ && !channels_[packet.output].ejects;
-    wanted = none;
-    for (VcIndex vc = first; vc < first + allowed.count; ++vc) {
-      if (vcs[vc].held) continue;
-      any_free = true;
-      if (needs_room && levels_[vc].credits < room_needed(packet)) continue;
-      if (wanted == none || vc - pointer < wanted - pointer) wanted = vc;
-    }
+  Head* const heads = heads_.data();
+  Users* const users = users_.data();
+  Worm* worm = worms_.grow(winners.size());
+  for (const std::uint32_t winner : winners) {
+    const Bid bid = bids[winner];
+    Vc& in = vcs[bid.in];
+    Vc& out = vcs[bid.wanted];
+    const Flits length = heads[bid.packet].length;
+    in.next_wanted = bid.wanted + 1;
+    out.next_bidder = bid.in + 1;
+    out.best_bid = taken;
+    ++users[in.channel].readers;
+    ++users[out.channel].writers;
+    enqueue(bid.packet, out, heads);
+    *worm++ = {bid.in,     bid.wanted,  in.channel,    out.channel,    length,    length,
+               bid.packet, in.position, out.flit_line, in.credit_line, out.ejects};
   }
-  if (!any_free) {
-    packet.next_parked = std::exchange(channels_[packet.output].parked, index);
-    return false;
+  if (!keeps_options_ && paces_.empty()) return;
+  for (const std::uint32_t winner : winners) {
+    const Bid& bid = bids[winner];
+    if (vcs[bid.wanted].ejects) continue;
+    if (!paces_.empty()) keep_pace(bid.packet, vcs[bid.wanted].channel);
+    if (keeps_options_) settle_on_option(bid, chosen_[winner]);
   }
-  bid = {index,         packet.vc,     wanted,
-         packet.output, packet.length, wanted != none ? enter_bid(packet.vc, wanted) : 0};
-  return true;
-}
-
-template <bool options>
-inline void Kernel::grant_vc(const Bid& bid) {
-  Vc& in = vcs_[bid.in];
-  Vc& out = vcs_[bid.wanted];
-  Channel& input = channels_[in.channel];
-  Channel& output = channels_[bid.output];
-  in.next_wanted = bid.wanted + 1;
-  out.next_bidder = bid.in + 1;
-  out.best_bid = none;
-  out.held = true;
-  ++input.readers;
-  ++output.writers;
-  active_ = true;
-  if (!output.ejects) {
-    enqueue(bid.packet, out);
-    if (options) settle_on_option(bid);
-  } else if (!queues_outputs_) {
-    // A host takes whatever arrives.
-    levels_[bid.wanted].credits = unlimited;
-  }
-  worms_.emplace_back() = {bid.in,
-                           bid.wanted,
-                           in.channel,
-                           bid.output,
-                           bid.length,
-                           bid.packet,
-                           static_cast<std::uint8_t>(bid.in - (in.channel * vcs_per_channel_)),
-                           queues_outputs_ ? std::uint8_t{0} : output.flit_line,
-                           input.credit_line};
 }
 
 void Kernel::keep_pace(PacketIndex index, ChannelIndex channel) {
   const Fabric::Slot& slot = fabric_->slot(channel);
   Pace& pace = paces_[index];
   pace = {pace.head_arrival + fabric_->setup() + slot.flight,
-          std::max(pace.period, fabric_->period(channel))};
+          std::max(pace.period, fabric_->period(channel).value())};
 }
 
-}  // namespace torfly
+}  // namespace torfly::flit

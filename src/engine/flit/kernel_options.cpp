@@ -5,7 +5,7 @@
 
 #include "engine/flit/kernel.hpp"
 
-namespace torfly {
+namespace torfly::flit {
 
 double Kernel::used_credits(RouterId at, Port port) const {
   const IndexRange lanes = fabric_->lanes(at, port);
@@ -24,13 +24,15 @@ double Kernel::waiting(RouterId at, Port port) const {
   return static_cast<double>(flits);
 }
 
-inline std::int32_t Kernel::room_for(const Packet& packet, const Hop& hop, const VcScheme& scheme) const {
-  Flits room = whole_packets_ ? packet.length : 0;
+inline std::int32_t Kernel::room_for(PacketIndex index, const Hop& hop, const VcScheme& scheme) const {
+  const Packet& packet = packets_[index];
+  const Flits length = heads_[index].length;
+  Flits room = whole_packets_ ? length : 0;
   if (scheme.shares_buffers()) {
     room = fabric_->buffer();
   } else if (hop.vc_class >= scheme.escape_classes) {
     // Behind another packet it could not reach its escape, so it must not hold other buffers meanwhile.
-    if (scheme.escape_classes > 0) room = std::min(packet.length, fabric_->buffer());
+    if (scheme.escape_classes > 0) room = std::min(length, fabric_->buffer());
   } else if (scheme.flow_control == FlowControl::bubble) {
     const bool straight_on =
         packet.hops > 0 && Port{packet.port} == hop.port && packet.vc_class == hop.vc_class;
@@ -39,11 +41,12 @@ inline std::int32_t Kernel::room_for(const Packet& packet, const Hop& hop, const
   return static_cast<std::int32_t>(room);
 }
 
-inline std::span<const Kernel::Option> Kernel::list_options(PacketIndex index) {
+inline std::span<const Option> Kernel::list_options(const Vc& in) {
+  const PacketIndex index = in.front;
   const Packet& packet = packets_[index];
-  const RouterId at = vcs_[packet.vc].at;
+  const RouterId at = in.at;
   const Routing& routing = *fabric_->machine().routing;
-  const TrafficClass traffic_class = vcs_[packet.vc].traffic_class;
+  const TrafficClass traffic_class = in.traffic_class();
   const VcScheme& scheme = fabric_->scheme(traffic_class);
   hops_.clear();
   if (packet.stage == Stage::planned) {
@@ -66,7 +69,7 @@ inline std::span<const Kernel::Option> Kernel::list_options(PacketIndex index) {
       __builtin_prefetch(&vcs_[first]);
       __builtin_prefetch(&levels_[first]);
       listed_[count++] = {first,
-                          room_for(packet, hop, scheme),
+                          room_for(index, hop, scheme),
                           static_cast<std::uint16_t>(allowed.count),
                           static_cast<std::uint16_t>(hop.port),
                           hop.vc_class,
@@ -79,7 +82,7 @@ inline std::span<const Kernel::Option> Kernel::list_options(PacketIndex index) {
 }
 
 template <class Room>
-Kernel::VcIndex Kernel::open_vc(const Option& option, VcIndex pointer, Room room_in) const {
+VcIndex Kernel::open_vc(const Option& option, VcIndex pointer, Room room_in) const {
   if (option.count == 1 && !option.must_spare)
     return room_in(option.first) >= option.room ? option.first : none;
   VcIndex wanted = none;
@@ -97,16 +100,17 @@ bool Kernel::can_ever_take(const Option& option) const {
          none;
 }
 
-bool Kernel::bid_among_options(PacketIndex index, Bid& bid) {
-  const Packet& packet = packets_[index];
-  const Vc& in = vcs_[packet.vc];
+bool Kernel::bid_among_options(VcIndex in, Bid& bid) {
+  const Vc& buffer = vcs_[in];
+  const Packet& packet = packets_[buffer.front];
   const std::span<const Option> options =
-      packet.next_parked == none ? list_options(index) : undecided_[packet.next_parked].options;
+      packet.undecided == none ? list_options(buffer) : undecided_[packet.undecided].options;
   // Under the safety rule all heads want a link's first free buffer, so that two cannot take its last two.
-  const VcIndex pointer =
-      fabric_->scheme(in.traffic_class).flow_control == FlowControl::safe_buffers ? 0 : in.next_wanted;
+  const VcIndex pointer = fabric_->scheme(buffer.traffic_class()).flow_control == FlowControl::safe_buffers
+                              ? 0
+                              : buffer.next_wanted;
   const auto room_in = [&](VcIndex vc) {
-    return levels_[vc].credits | -static_cast<std::int32_t>(vcs_[vc].held);
+    return levels_[vc].credits | -static_cast<std::int32_t>(vcs_[vc].held());
   };
   if (open_options_.size() < options.size()) open_options_.resize(options.size());
   std::size_t open = 0;
@@ -119,7 +123,7 @@ bool Kernel::bid_among_options(PacketIndex index, Bid& bid) {
     }
   }
   if (open == 0) {
-    put_to_sleep(index, options);
+    put_to_sleep(in, options);
     return false;
   }
   std::size_t best = 0;
@@ -128,22 +132,22 @@ bool Kernel::bid_among_options(PacketIndex index, Bid& bid) {
     for (const auto& [option, vc] : std::span(open_options_).first(open))
       hops_.emplace_back() = {Port{option->port}, option->vc_class, option->state};
     best = std::min(open - 1, fabric_->machine().routing->select(
-                                  in.at, hops_, *this, packet.draw.of(raw(in.at)).of(packet.state)));
+                                  buffer.at, hops_, *this, packet.draw.of(raw(buffer.at)).of(packet.state)));
   }
   const auto [chosen, wanted] = open_options_[best];
   chosen_[static_cast<std::size_t>(&bid - bids_.data())] = *chosen;
-  bid = {index, packet.vc, wanted, vcs_[wanted].channel, packet.length, enter_bid(packet.vc, wanted)};
+  bid = {buffer.front, in, wanted, enter_bid(in, vcs_[wanted])};
   return true;
 }
 
-void Kernel::put_to_sleep(PacketIndex index, std::span<const Option> options) {
-  Packet& packet = packets_[index];
-  if (packet.next_parked == none) {
-    packet.next_parked = static_cast<std::uint32_t>(undecided_.acquire());
-    undecided_[packet.next_parked].options.assign(options.begin(), options.end());
+void Kernel::put_to_sleep(VcIndex in, std::span<const Option> options) {
+  Packet& packet = packets_[vcs_[in].front];
+  if (packet.undecided == none) {
+    packet.undecided = static_cast<std::uint32_t>(undecided_.acquire());
+    undecided_[packet.undecided].options.assign(options.begin(), options.end());
   }
-  Undecided& head = undecided_[packet.next_parked];
-  head.packet = index;
+  Undecided& head = undecided_[packet.undecided];
+  head.in = in;
   head.watched = 0;
   for (const Option& option : options) {
     for (VcIndex vc = option.first; vc < option.first + option.count; ++vc) {
@@ -151,7 +155,7 @@ void Kernel::put_to_sleep(PacketIndex index, std::span<const Option> options) {
       wakes_at_[vc] = std::min(wakes_at_[vc], option.room);
     }
   }
-  head.next_asleep = std::exchange(asleep_[raw(vcs_[packet.vc].at)], packet.next_parked);
+  head.next_asleep = std::exchange(asleep_[raw(vcs_[in].at)], packet.undecided);
 }
 
 /// The VC is not held, and has the credits that some head waits for.
@@ -163,7 +167,7 @@ void Kernel::wake_for(VcIndex vc) {
       link = &head.next_asleep;
       continue;
     }
-    bidders_.push_back(head.packet);
+    bidders_.push_back(head.in);
     *link = head.next_asleep;
   }
 }
@@ -171,48 +175,48 @@ void Kernel::wake_for(VcIndex vc) {
 void Kernel::receive_credits_and_wake() {
   for (DelayLine& line : credit_lines_) {
     for (const VcIndex vc : line.take(now_)) {
-      if (++levels_[vc].credits >= wakes_at_[vc] && !vcs_[vc].held) wake_for(vc);
+      if (++levels_[vc].credits >= wakes_at_[vc] && !vcs_[vc].held()) wake_for(vc);
     }
   }
 }
 
-void Kernel::settle_on_option(const Bid& bid) {
+void Kernel::settle_on_option(const Bid& bid, const Option& option) {
   Packet& packet = packets_[bid.packet];
-  const Option& option = chosen_[static_cast<std::size_t>(&bid - bids_.data())];
-  packet.output = bid.output;
+  const Flits length = heads_[bid.packet].length;
+  Vc& out = vcs_[bid.wanted];
   packet.port = option.port;
   packet.vc_class = option.vc_class;
   packet.state = option.state;
   ++packet.hops;
+  packet.global_hops += out.global ? 1 : 0;
   if ((option.state & replan_) != 0) packet.stage = Stage::needs_legs;
-  vcs_[bid.wanted].safe = option.vc_class > 0;
-  levels_[bid.wanted].credits -= static_cast<std::int32_t>(padding(bid.wanted, bid.length));
-  if (!waiting_.empty()) waiting_[bid.output] += bid.length;
-  if (packet.next_parked != none) undecided_.release(packet.next_parked);
+  out.safe = option.vc_class > 0;
+  levels_[bid.wanted].credits -= static_cast<std::int32_t>(padding(bid.wanted, length));
+  if (!waiting_.empty()) waiting_[out.channel] += length;
+  if (packet.undecided != none) undecided_.release(packet.undecided);
 }
 
 // Were packets to count as they are, short ones could cut a ring's last bubble into useless pieces.
 std::uint32_t Kernel::padding(VcIndex vc, Flits length) const {
   if (length >= fabric_->longest_packet()) return 0;
   const Vc& buffer = vcs_[vc];
-  const VcScheme& scheme = fabric_->scheme(buffer.traffic_class);
+  const VcScheme& scheme = fabric_->scheme(buffer.traffic_class());
   if (scheme.flow_control != FlowControl::bubble || fabric_->slot(buffer.channel).role != Fabric::Role::link)
     return 0;
   const IndexRange last =
-      fabric_->vcs_of(buffer.traffic_class, static_cast<VcClass>(scheme.escape_classes - 1));
+      fabric_->vcs_of(buffer.traffic_class(), static_cast<VcClass>(scheme.escape_classes - 1));
   return vc % vcs_per_channel_ < last.first + last.count ? fabric_->longest_packet() - length : 0;
 }
 
 void Kernel::release_options(std::span<const WormIndex> finished) {
   for (const WormIndex i : finished) {
     const Worm& worm = worms_[i];
-    if (!channels_[worm.output].ejects && levels_[worm.out].credits >= wakes_at_[worm.out])
-      wake_for(worm.out);
-    const std::uint32_t places = padding(worm.in, packets_[worm.packet].length);
+    if (!worm.ejects && levels_[worm.out].credits >= wakes_at_[worm.out]) wake_for(worm.out);
+    const std::uint32_t places = padding(worm.in, heads_[worm.packet].length);
     if (places == 0) continue;
     DelayLine& line = credit_lines_[worm.credit_line];
     line.close(std::fill_n(line.open(places), places, worm.in), now_);
   }
 }
 
-}  // namespace torfly
+}  // namespace torfly::flit

@@ -2,14 +2,13 @@
 // already, so a queue holds no more than the buffers at the far end.
 #include "engine/flit/kernel.hpp"
 
-namespace torfly {
+namespace torfly::flit {
 
 void Kernel::queue_flits(std::span<const WormIndex> movers) {
   for (const WormIndex i : movers) {
     const Worm& worm = worms_[i];
     const auto entry = static_cast<std::uint32_t>(queued_.acquire());
-    queued_[entry] = {worm.out, worm.remaining == 1 && channels_[worm.output].ejects ? worm.packet : none,
-                      none};
+    queued_[entry] = {worm.out, worm.remaining == 1 && worm.ejects ? worm.packet : none, none};
     OutputQueue& queue = output_queues_[worm.output];
     if (queue.front == none) {
       queue.front = entry;
@@ -34,7 +33,7 @@ void Kernel::drain_outputs() {
     queued_.release(queue.front);
     queue.front = flit.next;
     *flits[channel.flit_line]++ = flit.vc;
-    if (channel.ejects) ++levels_[flit.vc].credits;
+    if (vcs_[flit.vc].ejects) ++levels_[flit.vc].credits;
     if (flit.delivers != none) deliver(flit.delivers);
     if (counters_) counters_->carried(index);
     return queue.front == none;
@@ -43,4 +42,4 @@ void Kernel::drain_outputs() {
   count_starved(worms_.size());
 }
 
-}  // namespace torfly
+}  // namespace torfly::flit

@@ -1,68 +1,148 @@
 // Switch allocation and traversal. These loops run once a flit and hop, so they avoid branches.
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "engine/flit/kernel.hpp"
 
-namespace torfly {
+namespace torfly::flit {
 
-// A worm with its input and output to itself affects no other. Those move a batch at a time, while their
-// records are still in the nearest cache.
-void Kernel::run_switches(std::size_t eligible) {
-  if (movers_.size() < eligible) {
-    for (auto* list : {&movers_, &contenders_, &finished_}) list->resize(2 * eligible);
-  }
-  const Worm* const worms = worms_.data();
-  const Level* const levels = levels_.data();
-  const Channel* const channels = channels_.data();
-  WormIndex* const movers = movers_.data();
-  WormIndex* const contenders = contenders_.data();
-  // The link counters must see the whole network before anything moves.
-  const std::size_t batch = counters_ ? eligible : 64;
-  std::size_t moving = 0;
-  std::size_t contending = 0;
-  for (std::size_t first = 0; first < eligible; first += batch) {
-    forward({movers, std::exchange(moving, 0)});
-    const std::size_t end = std::min(eligible, first + batch);
-    for (std::size_t i = first; i < end; ++i) {
-      const Worm& worm = worms[i];
-      const std::size_t ready = std::min(levels[worm.in].flits, levels[worm.out].credits) > 0 ? 1 : 0;
-      const std::size_t alone = channels[worm.input].readers + channels[worm.output].writers == 2 ? 1 : 0;
-      movers[moving] = static_cast<WormIndex>(i);
-      moving += ready & alone;
-      contenders[contending] = static_cast<WormIndex>(i);
-      contending += ready & ~alone;
+namespace {
+
+/// 1 or 0. The compiler would turn a comparison into a branch.
+std::uint32_t is_negative(std::int32_t value) { return static_cast<std::uint32_t>(value) >> 31U; }
+
+}  // namespace
+
+/// Moves flits for one batch of worms. With `one_kind` of link, its two cursors stay in registers.
+template <bool one_kind>
+class Kernel::Crossbar {
+ public:
+  Crossbar(Kernel& kernel, std::size_t worms)
+      : kernel_(&kernel), levels_(kernel.levels_.data()), finished_(kernel.finished_.data() + kernel.tails_) {
+    if constexpr (one_kind) {
+      flits_[0] = kernel.flit_lines_[1].open(worms);
+      credits_[0] = kernel.credit_lines_[0].open(worms);
+    } else {
+      for (std::size_t i = 0; i < kernel.flit_lines_.size(); ++i)
+        flits_[i] = kernel.flit_lines_[i].open(worms);
+      for (std::size_t i = 0; i < kernel.credit_lines_.size(); ++i)
+        credits_[i] = kernel.credit_lines_[i].open(worms);
     }
   }
+
+  /// `flits` is 1, or 0 for a worm that stays.
+  void move(Worm& worm, WormIndex index, std::uint32_t flits) {
+    const VcIndex in = worm.in;
+    const VcIndex out = worm.out;
+    const std::uint32_t flit_line = worm.flit_line;
+    std::uint32_t*& sent = flits_[one_kind ? 0 : flit_line];
+    std::uint32_t*& returned = credits_[one_kind ? 0 : worm.credit_line];
+    const Flits remaining = worm.remaining -= flits;
+    levels_[in].flits -= static_cast<std::int32_t>(flits);
+    levels_[out].credits -= static_cast<std::int32_t>(flits);
+    *sent = out;
+    sent += one_kind ? flits & flit_line : flits;
+    *returned = in;
+    returned += flits;
+    *finished_ = index;
+    finished_ += remaining == 0 ? 1 : 0;
+  }
+
+  [[gnu::always_inline]] void close() {
+    Kernel& kernel = *kernel_;
+    if constexpr (one_kind) {
+      kernel.flit_lines_[1].close(flits_[0], kernel.now_);
+      kernel.active_ |= kernel.credit_lines_[0].close(credits_[0], kernel.now_);
+    } else {
+      for (std::size_t i = 1; i < kernel.flit_lines_.size(); ++i)
+        kernel.flit_lines_[i].close(flits_[i], kernel.now_);
+      for (std::size_t i = 0; i < kernel.credit_lines_.size(); ++i)
+        kernel.active_ |= kernel.credit_lines_[i].close(credits_[i], kernel.now_);
+    }
+    const std::span<const WormIndex> finished(kernel.finished_.data() + kernel.tails_, finished_);
+    kernel.tails_ += finished.size();
+    if (!finished.empty()) kernel.release(finished);
+  }
+
+ private:
+  using Cursors = std::array<std::uint32_t*, one_kind ? 1 : max_lines>;
+
+  Kernel* kernel_;
+  Level* levels_;
+  WormIndex* finished_;
+  Cursors flits_{};
+  Cursors credits_{};
+};
+
+void Kernel::run_switches(std::size_t eligible) {
+  if (movers_.size() <= eligible) {
+    for (auto* list : {&movers_, &contenders_, &finished_}) list->resize((2 * eligible) + 1);
+  }
+  // The link counters must see the whole network before anything moves.
+  const bool lists = counters_ || queues_outputs_;
+  const auto [contending, alone] = lists               ? find_ready<false, false>(eligible)
+                                   : one_kind_of_link_ ? find_ready<true, true>(eligible)
+                                                       : find_ready<true, false>(eligible);
+  std::size_t moving = alone;
   if (contending > 0) {
     active_ = true;
     moving = fabric_->sharing() == Sharing::process_first ? arbitrate<true>(contending, moving)
                                                           : arbitrate<false>(contending, moving);
   }
+  const std::span<const WormIndex> movers(movers_.data(), moving);
   if (counters_) {
-    count_moves({movers, moving});
+    count_moves(movers);
     if (!queues_outputs_) count_starved(eligible);
   }
-  forward({movers, moving});
-
-  for (const WormIndex i : std::span(finished_).first(std::exchange(tails_, 0))) {
-    while (!worms_.empty() && worms_.back().remaining == 0) worms_.pop_back();
-    if (i < worms_.size()) {
-      worms_[i] = worms_.back();
-      worms_.pop_back();
-    }
-  }
+  if (queues_outputs_) queue_flits(movers);
+  if (moving > 0) one_kind_of_link_ ? forward<true>(movers) : forward<false>(movers);
+  if (tails_ > 0) remove_finished();
 }
 
+// A worm with its input and output to itself affects no other, and so can move `at_once`. Batches keep its
+// records in the nearest cache until its release.
+template <bool at_once, bool one_kind>
+Kernel::Ready Kernel::find_ready(std::size_t eligible) {
+  constexpr std::size_t batch = 256;
+  Worm* const worms = worms_.data();
+  const Level* const levels = levels_.data();
+  const Users* const users = users_.data();
+  WormIndex* contenders = contenders_.data();
+  WormIndex* movers = movers_.data();
+  for (std::size_t first = 0; first < eligible; first += batch) {
+    const auto end = static_cast<WormIndex>(std::min(eligible, first + batch));
+    Crossbar<one_kind> crossbar(*this, batch);
+    for (auto i = static_cast<WormIndex>(first); i < end; ++i) {
+      Worm& worm = worms[i];
+      const std::uint32_t ready = is_negative(-std::min(levels[worm.in].flits, levels[worm.out].credits));
+      const std::uint32_t alone = is_negative(users[worm.input].readers + users[worm.output].writers - 3);
+      if (((worm.announced ^ worm.remaining) & (alone - 1)) != 0) [[unlikely]]
+        announce(worm, channels_.data());
+      *contenders = i;
+      contenders += ready & ~alone;
+      if constexpr (at_once) {
+        crossbar.move(worm, i, ready & alone);
+      } else {
+        *movers = i;
+        movers += ready & alone;
+      }
+    }
+    crossbar.close();
+  }
+  return {static_cast<std::size_t>(contenders - contenders_.data()),
+          static_cast<std::size_t>(movers - movers_.data())};
+}
+
+template <bool one_kind>
 void Kernel::forward(std::span<const WormIndex> movers) {
-  if (movers.empty()) return;
-  active_ = true;
-  if (queues_outputs_) queue_flits(movers);
-  WormIndex* const finished = finished_.data() + tails_;
-  const std::size_t tails = move_flits(movers, finished);
-  if (tails > 0) release({finished, tails});
-  tails_ += tails;
+  Worm* const worms = worms_.data();
+  Channel* const channels = channels_.data();
+  Crossbar<one_kind> crossbar(*this, movers.size());
+  for (const WormIndex i : movers) {
+    crossbar.move(worms[i], i, 1);
+    announce(worms[i], channels);
+  }
+  crossbar.close();
 }
 
 /// Each input picks an output, and a VC among those that want it; then each output picks an input.
@@ -72,7 +152,7 @@ std::size_t Kernel::arbitrate(std::size_t contenders, std::size_t movers) {
   const Worm* const worms = worms_.data();
   Channel* const channels = channels_.data();
   std::span<WormIndex> bidding(contenders_.data(), contenders);
-  const bool paces_links = !free_at_.empty() && !queues_outputs_;
+  const bool paces_links = !free_from_.empty() && !queues_outputs_;
   if (paces_links) {
     const auto link_busy = [&](WormIndex i) { return link_is_busy(worms[i].output); };
     bidding = bidding.first(contenders - std::ranges::remove_if(bidding, link_busy).size());
@@ -80,7 +160,7 @@ std::size_t Kernel::arbitrate(std::size_t contenders, std::size_t movers) {
   // Two VCs a channel leave at most 2^30 channels, so the class fits above the distance past a pointer.
   const auto with_class = [&](const Worm& worm, std::uint32_t distance) -> std::uint32_t {
     if (!process_first) return distance & (none / 2);
-    return (distance & (none / 4)) | (std::uint32_t{raw(vcs_[worm.in].traffic_class)} << 30U);
+    return (distance & (none / 4)) | (std::uint32_t{raw(vcs_[worm.in].traffic_class())} << 30U);
   };
   const auto at_input = [&](const Worm& worm) {
     const Channel& input = channels[worm.input];
@@ -120,8 +200,7 @@ std::size_t Kernel::arbitrate(std::size_t contenders, std::size_t movers) {
 }
 
 void Kernel::occupy_link(ChannelIndex channel) {
-  if (!channels_[channel].slow) return;
-  free_at_[channel] = std::max(free_at_[channel], static_cast<double>(now_)) + fabric_->period(channel);
+  if (channels_[channel].slow) free_from_[channel].carry(now_, fabric_->period(channel));
 }
 
 void Kernel::count_moves(std::span<const WormIndex> movers) {
@@ -136,82 +215,9 @@ void Kernel::count_moves(std::span<const WormIndex> movers) {
 
 void Kernel::count_starved(std::size_t eligible) {
   if (!counters_) return;
-  for (const Worm& worm : std::span(worms_).first(eligible)) {
+  for (const Worm& worm : std::span(worms_.data(), eligible)) {
     if (levels_[worm.in].flits > 0 && levels_[worm.out].credits == 0) counters_->starved(worm.output);
   }
 }
 
-/// Writes the worms whose tail moved to `finished`, and returns their number.
-std::size_t Kernel::move_flits(std::span<const WormIndex> movers, WormIndex* finished) {
-  std::array<std::uint32_t*, max_lines> flits{};
-  std::array<std::uint32_t*, max_lines> credits{};
-  for (std::size_t i = 0; i < flit_lines_.size(); ++i) flits[i] = flit_lines_[i].open(movers.size());
-  for (std::size_t i = 0; i < credit_lines_.size(); ++i) credits[i] = credit_lines_[i].open(movers.size());
-  Worm* const worms = worms_.data();
-  Level* const levels = levels_.data();
-  Channel* const channels = channels_.data();
-  std::size_t tails = 0;
-  for (const WormIndex i : movers) {
-    const Worm worm = worms[i];
-    --levels[worm.in].flits;
-    --levels[worm.out].credits;
-    *flits[worm.flit_line]++ = worm.out;
-    *credits[worm.credit_line]++ = worm.in;
-    channels[worm.input].next_output = worm.output + 1;
-    channels[worm.input].next_vc = worm.input_vc + 1;
-    channels[worm.output].next_input = worm.input + 1;
-    worms[i].remaining = worm.remaining - 1;
-    finished[tails] = i;
-    tails += worm.remaining == 1 ? 1 : 0;
-  }
-  for (std::size_t i = 1; i < flit_lines_.size(); ++i) flit_lines_[i].close(flits[i], now_);
-  for (std::size_t i = 0; i < credit_lines_.size(); ++i) credit_lines_[i].close(credits[i], now_);
-  return tails;
-}
-
-void Kernel::release(std::span<const WormIndex> finished) {
-  if (keeps_options_) release_options(finished);
-  std::uint32_t* heads = routing_line_.open(finished.size());
-  for (const WormIndex i : finished) {
-    const Worm& worm = worms_[i];
-    Channel& output = channels_[worm.output];
-    --channels_[worm.input].readers;
-    --output.writers;
-    vcs_[worm.out].held = false;
-    for (; output.parked != none; output.parked = packets_[output.parked].next_parked) {
-      bidders_.push_back(output.parked);
-    }
-    if (!assigned_.empty() && assigned_[worm.output] > 0) --assigned_[worm.output];
-
-    Packet& packet = packets_[worm.packet];
-    if (!waiting_.empty()) waiting_[worm.output] -= packet.length;
-    packet.global_hops += output.global ? 1 : 0;
-    vcs_[worm.in].front = std::exchange(packet.behind, none);
-    const int head_waits = levels_[worm.in].flits > 0 ? 1 : 0;
-    levels_[worm.in].flits += head_waits + awaiting_head;
-    *heads = worm.in;
-    heads += head_waits;
-    if (output.ejects && !queues_outputs_) deliver(worm.packet);
-  }
-  routing_line_.close(heads, round_ + 1);
-}
-
-void Kernel::deliver(PacketIndex index) {
-  Packet& packet = packets_[index];
-  const Cycles flight = fabric_->is_engine(packet.to) ? engine_ejection_flight_ : ejection_flight_;
-  Cycles at = now_ + flight;
-  Cycles serialisation = packet.length;
-  if (!paces_.empty()) {
-    // Body flits skip the set-up, so beyond a slow link they would gain on the head and beat that link's
-    // rate.
-    const Pace& pace = paces_[index];
-    serialisation = static_cast<Cycles>(std::ceil((packet.length * pace.period) - 1e-6));
-    at = std::max(at, pace.head_arrival + fabric_->setup() + flight + serialisation - 1);
-  }
-  deliveries_.push_back(
-      {packet.tag, at, packet.hops, packet.global_hops, packet.from, packet.to, serialisation});
-  packet.behind = unused_packet_;
-  unused_packet_ = index;
-}
-
-}  // namespace torfly
+}  // namespace torfly::flit

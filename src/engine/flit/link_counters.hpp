@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -43,12 +44,25 @@ class LinkCounters {
   /// By LinkId. The cycles of a fast link are the mean over its lanes.
   std::vector<LinkActivity> by_link(Cycles end) const;
 
+  // For skipping whole periods, in which only the `channels` count anything.
+  /// Appends all that decides what is counted next.
+  void describe(std::span<const ChannelIndex> channels, Cycles now, std::vector<std::int64_t>& state) const;
+  template <class Visit>
+  void for_each_total(std::span<const ChannelIndex> channels, Visit visit) {
+    for (const ChannelIndex channel : channels) {
+      visit(channels_[channel].flits);
+      visit(channels_[channel].blocked);
+    }
+    for (auto& [hosts, flits] : flows_) visit(flits);
+  }
+  void postpone(std::span<const ChannelIndex> channels, Cycles cycles);
+
  private:
   struct Counts {
     Cycles flits = 0;
     Cycles blocked = 0;
     /// Up to when its time is accounted for.
-    double counted_until = 0;
+    FreeFrom counted_until;
   };
 
   const Fabric* fabric_;

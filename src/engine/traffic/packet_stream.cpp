@@ -53,8 +53,10 @@ PacketStreams::Packet PacketStreams::next(Position& position) const {
   const Host& host = hosts_[raw(position.host)];
   if (host.trials_a_cycle == 0) return {never};
   const Draw draw = host.draws.of(position.packets++);
-  position.trial += 1 + std::floor(std::log(1 - draw.of(gap_item).fraction()) * host.gap_scale);
-  const double created = position.trial / host.trials_a_cycle;
+  const double failures = std::min(0x1p62, std::log(1 - draw.of(gap_item).fraction()) * host.gap_scale);
+  // The conversion rounds down, in a fraction of the time that `floor` takes without SSE4.
+  position.trial += 1 + static_cast<double>(static_cast<std::int64_t>(failures));
+  const double created = host.trials_a_cycle == 1 ? position.trial : position.trial / host.trials_a_cycle;
   return {created < 0x1p60 ? static_cast<Cycles>(created) : never, draw};
 }
 
