@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <limits>
 #include <span>
 #include <vector>
@@ -23,7 +22,7 @@ class DelayLine {
 
   Cycles delay() const { return delay_; }
   std::size_t size() const { return tail_ - head_; }
-  Cycles next_due() const { return batches_.empty() ? never : batches_.front().due; }
+  Cycles next_due() const { return size() == 0 ? never : batches_[first_batch_].due; }
 
   /// Where up to `count` entries may be written. It invalidates what `take` returned.
   std::uint32_t* open(std::size_t count) {
@@ -35,28 +34,24 @@ class DelayLine {
   bool close(const std::uint32_t* end, Cycles now) {
     const auto count = static_cast<std::size_t>(end - entries_.data()) - tail_;
     if (count == 0) return false;
+    if (size() == 0 || batches_.back().due != now + delay_) batches_.emplace_back().due = now + delay_;
+    batches_.back().count += count;
     tail_ += count;
-    if (!batches_.empty() && batches_.back().due == now + delay_) {
-      batches_.back().count += count;
-    } else {
-      batches_.push_back({now + delay_, count});
-    }
     return true;
   }
 
   /// The entries due now. No cycle in which something is due may be passed over.
   std::span<const std::uint32_t> take(Cycles now) {
     if (next_due() != now) return {};
-    const std::span<const std::uint32_t> due(entries_.data() + head_, batches_.front().count);
-    batches_.pop_front();
+    const std::span<const std::uint32_t> due(entries_.data() + head_, batches_[first_batch_++].count);
     head_ += due.size();
     return due;
   }
 
   /// Appends its contents as seen from `now`.
   void describe(Cycles now, std::vector<std::int64_t>& state) const {
-    state.push_back(std::ssize(batches_));
-    for (const Batch& batch : batches_)
+    state.push_back(static_cast<std::int64_t>(size()));
+    for (const Batch& batch : std::span(batches_).subspan(first_batch_))
       state.insert(state.end(), {batch.due - now, static_cast<std::int64_t>(batch.count)});
     state.insert(state.end(), entries_.data() + head_, entries_.data() + tail_);
   }
@@ -72,6 +67,8 @@ class DelayLine {
 
   void make_room(std::size_t count) {
     std::shift_left(entries_.data(), entries_.data() + tail_, static_cast<std::ptrdiff_t>(head_));
+    batches_.erase(batches_.begin(), batches_.begin() + static_cast<std::ptrdiff_t>(first_batch_));
+    first_batch_ = 0;
     tail_ -= head_;
     head_ = 0;
     entries_.resize(std::max(entries_.size(), 2 * (tail_ + count)));
@@ -81,7 +78,8 @@ class DelayLine {
   std::vector<std::uint32_t> entries_;
   std::size_t head_ = 0;
   std::size_t tail_ = 0;
-  std::deque<Batch> batches_;
+  std::vector<Batch> batches_;
+  std::size_t first_batch_ = 0;
 };
 
 }  // namespace torfly

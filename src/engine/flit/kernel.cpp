@@ -6,8 +6,9 @@
 
 namespace torfly::flit {
 
-Kernel::Kernel(const Fabric& fabric)
+Kernel::Kernel(const Fabric& fabric, Stepping stepping)
     : fabric_(&fabric),
+      stepping_(stepping),
       topology_(fabric.machine().topology.get()),
       chooser_(*fabric.machine().routing),
       vcs_per_channel_(fabric.vcs()),
@@ -19,9 +20,11 @@ Kernel::Kernel(const Fabric& fabric)
       queues_outputs_(fabric.speedup() > 1),
       legged_(fabric.machine().routing->legged() != nullptr),
       replan_(fabric.machine().routing->traits().selects_legs ? replan : 0),
-      levels_(std::size_t{fabric.channel_count()} * fabric.vcs(),
-              {.credits = static_cast<std::int32_t>(fabric.buffer())}),
-      users_(fabric.channel_count()),
+      flits_(std::size_t{fabric.channel_count()} * fabric.vcs(), awaiting_head),
+      credits_(flits_.size(), static_cast<std::int32_t>(fabric.buffer())),
+      readers_(fabric.channel_count()),
+      writers_(fabric.channel_count()),
+      next_parked_(flits_.size()),
       heads_(nobody + 1),
       packets_(nobody + 1),
       flit_lines_(1, DelayLine(never)),
@@ -35,10 +38,11 @@ Kernel::Kernel(const Fabric& fabric)
     if (has_choice) assigned_.resize(fabric.channel_count());
   }
   if (machine.routing->traits().adaptive()) waiting_.resize(fabric.channel_count());
+  if (keeps_options_ || !waiting_.empty()) unsettled_.resize(fabric.channel_count());
   if (queues_outputs_) output_queues_.resize(fabric.channel_count());
   if (keeps_options_) {
     asleep_.resize(topology_->router_count(), none);
-    wakes_at_.resize(levels_.size(), unlimited);
+    wakes_at_.resize(flits_.size(), unlimited);
   }
   lay_out_channels();
 }
@@ -56,7 +60,7 @@ void Kernel::lay_out_channels() {
     one_kind_of_link_ = one_kind_of_link_ && vc.credit_line == 0 && (!is_link || vc.flit_line == 1);
   }
   channels_.reserve(fabric.channel_count());
-  vcs_.reserve(levels_.size());
+  vcs_.reserve(flits_.size());
   for (const RouterId router : Each<RouterId>{topology_->router_count()}) {
     for (std::size_t i = 0; i < of_one_router.size(); ++i) {
       const Fabric::Slot& slot = fabric.slots()[i];
@@ -75,7 +79,7 @@ void Kernel::add_channel(Vc vc) {
   channels_.push_back({.next_output = raw(vc.at) * fabric.stride(), .flit_line = vc.flit_line, .slow = slow});
   if (slow) {
     // A slow link always looks shared, so that its pace is checked with the arbitration.
-    users_[vc.channel].writers = 1;
+    writers_[vc.channel] = 1;
     free_from_.resize(fabric.channel_count());
     paces_.resize(packets_.size());
   }
@@ -83,7 +87,7 @@ void Kernel::add_channel(Vc vc) {
   for (std::uint32_t position = 0; position < vcs_per_channel_; ++position) {
     vc.position = static_cast<std::uint8_t>(position);
     vc.is_io = position >= fabric.vcs_of(TrafficClass::process).count;
-    if (vc.ejects && !queues_outputs_) levels_[vcs_.size()].credits = unlimited;
+    if (vc.ejects && !queues_outputs_) credits_[vcs_.size()] = unlimited;
     vcs_.push_back(vc);
   }
 }
@@ -95,9 +99,9 @@ double Kernel::memory(const Fabric& fabric, Flits packet) {
   const double options =
       traits.selects_hops ? sizeof(Undecided) + (fabric.machine().topology->radix() * sizeof(Option)) : 0;
   const double queued = fabric.speedup() > 1 ? packets_a_vc * packet * sizeof(Queued) : 0;
-  const double vc = sizeof(Level) + sizeof(Vc) + sizeof(Worm) + queued + options +
-                    (packets_a_vc * (sizeof(Head) + sizeof(Packet)));
-  return fabric.channel_count() * (sizeof(Users) + sizeof(Channel) + (fabric.vcs() * vc));
+  const double vc = (2 * sizeof(std::int32_t)) + sizeof(VcIndex) + sizeof(Vc) + sizeof(Worm) + queued +
+                    options + (packets_a_vc * (sizeof(Head) + sizeof(Packet)));
+  return fabric.channel_count() * ((2 * sizeof(Users)) + sizeof(Channel) + (fabric.vcs() * vc));
 }
 
 std::uint8_t Kernel::line_for(std::vector<DelayLine>& lines, Cycles delay) {
@@ -128,8 +132,13 @@ void Kernel::inject(const Injection& injection) {
   unused_packet_ = heads_[index].behind;
   const Topology& topology = *topology_;
   heads_[index] = {.length = injection.length};
-  Packet& packet = packets_[index] = {injection.draw, injection.tag, topology.router_of(injection.to),
-                                      injection.from, injection.to};
+  // Field by field, because a copy of a whole record would wait for the stores that built it.
+  Packet& packet = packets_[index] = {};
+  packet.draw = injection.draw;
+  packet.tag = injection.tag;
+  packet.target = topology.router_of(injection.to);
+  packet.from = injection.from;
+  packet.to = injection.to;
   if (injection.route != nullptr) {
     packet.stage = Stage::planned;
     routes_.resize(packets_.size());
@@ -139,7 +148,7 @@ void Kernel::inject(const Injection& injection) {
   }
   if (!paces_.empty()) paces_[index] = {now_ - fabric_->setup()};
   active_ = true;
-  has_long_worms_ = has_long_worms_ || injection.length >= long_worm;
+  if (injection.length >= long_worm) looks_for_periods_ = stepping_ == Stepping::skips_periods;
   note_change_from_outside();
   if (fabric_->is_engine(injection.from)) {
     return engine_sources_.push_back(
@@ -165,7 +174,7 @@ void Kernel::advance_to(Cycles end) {
     if (now_ >= end) return;
     run_cycle();
     ++now_;
-    if (has_long_worms_) look_for_period();
+    if (looks_for_periods_) look_for_period();
   }
 }
 
@@ -187,9 +196,9 @@ void Kernel::run_cycle() {
 
 void Kernel::receive_credits() {
   if (keeps_options_) return receive_credits_and_wake();
-  Level* const levels = levels_.data();
+  std::int32_t* const credits = credits_.data();
   for (DelayLine& line : credit_lines_) {
-    for (const VcIndex vc : line.take(now_)) ++levels[vc].credits;
+    for (const VcIndex vc : line.take(now_)) ++credits[vc];
   }
 }
 
@@ -201,7 +210,7 @@ void Kernel::run_sources(std::vector<Source>& sources) {
   for (std::size_t i = sources.size(); i-- > waiting;) {
     Source& source = sources[i];
     if (source.vc == none && !start_source(source)) continue;
-    std::int32_t& credits = levels_[source.vc].credits;
+    std::int32_t& credits = credits_[source.vc];
     const int sends = credits > 0 ? 1 : 0;
     credits -= sends;
     source.remaining -= sends;
@@ -226,7 +235,7 @@ std::size_t Kernel::share_ports(std::vector<Source>& sources) {
     return raw(source.traffic_class) ^ channels_[source.channel].next_input;
   };
   for (Source& source : sources) {
-    if ((source.vc == none && !start_source(source)) || levels_[source.vc].credits == 0) continue;
+    if ((source.vc == none && !start_source(source)) || credits_[source.vc] == 0) continue;
     std::uint32_t& best = channels_[source.channel].best_as_output;
     best = std::min(best, priority(source));
   }
@@ -247,7 +256,7 @@ bool Kernel::start_source(Source& source) {
   const std::int32_t room = room_needed(heads_[source.packet].length);
   const IndexRange allowed = fabric_->vcs_of(source.traffic_class);
   const VcIndex first = (source.channel * vcs_per_channel_) + allowed.first;
-  const auto has_room = [&](std::uint32_t vc) { return levels_[first + vc].credits >= room; };
+  const auto has_room = [&](std::uint32_t vc) { return credits_[first + vc] >= room; };
   // No head bids for an injection VC, so that pointer is free for the host's use.
   VcIndex& next_vc = vcs_[first].next_bidder;
   std::uint32_t vc = next_vc;
@@ -269,14 +278,14 @@ bool Kernel::start_source(Source& source) {
 }
 
 void Kernel::receive_flits() {
-  Level* const levels = levels_.data();
+  std::int32_t* const flits = flits_.data();
   for (DelayLine& line : flit_lines_) {
     const std::span<const VcIndex> arrivals = line.take(now_);
     if (arrivals.empty()) continue;
     std::uint32_t* heads = routing_line_.open(arrivals.size());
     for (const VcIndex vc : arrivals) {
-      const int is_head = levels[vc].flits == awaiting_head ? 1 : 0;
-      levels[vc].flits += 1 + is_head;
+      const int is_head = flits[vc] == awaiting_head ? 1 : 0;
+      flits[vc] += 1 + is_head;
       *heads = vc;
       heads += is_head;
     }

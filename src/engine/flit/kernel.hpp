@@ -9,6 +9,7 @@
 #include <span>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/flit/delay_line.hpp"
@@ -67,8 +68,11 @@ class Kernel final : private Queues {
     Cycles serialisation = 0;
   };
 
+  /// Both give the same results.
+  enum class Stepping : std::uint8_t { skips_periods, every_cycle };
+
   /// The fabric must outlive the kernel.
-  explicit Kernel(const Fabric& fabric);
+  explicit Kernel(const Fabric& fabric, Stepping stepping = Stepping::skips_periods);
 
   /// What a kernel holds for that fabric with its buffers full of packets of that length, in bytes.
   static double memory(const Fabric& fabric, Flits packet);
@@ -90,10 +94,11 @@ class Kernel final : private Queues {
   std::span<const Delivery> deliveries() const { return deliveries_; }
 
   /// Throws Deadlock if some packets can never move again, even while others still do.
-  void check_for_deadlock() const;
+  void check_for_deadlock();
 
   /// Starts counting afresh.
   void count_links(std::optional<Link> watched = {}) {
+    settle_all();
     counters_.emplace(*fabric_, now_, watched);
     note_change_from_outside();
   }
@@ -137,8 +142,9 @@ class Kernel final : private Queues {
   void allocate_vcs();
   template <bool options>
   std::size_t collect_bids(std::span<const VcIndex> routed);
+
   bool lacks_room(VcIndex vc, Flits length) const {
-    return levels_[vc].credits < room_needed(length) && !vcs_[vc].ejects;
+    return credits_[vc] < room_needed(length) && !vcs_[vc].ejects;
   }
   VcIndex next_usable(IndexRange allowed, VcIndex pointer, Flits length) const;
   /// Returns the bid's priority. Here and in the switch, that is the distance past a round-robin pointer.
@@ -151,7 +157,8 @@ class Kernel final : private Queues {
   }
   void note_waiting(std::span<const VcIndex> routed);
   void wait_for_vc(VcIndex in);
-  void grant_vcs(std::span<const std::uint32_t> winners);
+  template <bool options_or_paces>
+  void grant_vcs(std::span<const Bid> bids);
   /// A VC is granted only once the last packet's tail is in it, so one `behind` link a packet is enough.
   static void enqueue(PacketIndex index, Vc& buffer, Head* heads) {
     heads[buffer.back].behind = index;
@@ -180,10 +187,10 @@ class Kernel final : private Queues {
   void settle_on_option(const Bid& bid, const Option& option);
   /// The places that a packet takes in that VC beyond its length.
   std::uint32_t padding(VcIndex vc, Flits length) const;
-  void release_options(std::span<const WormIndex> finished);
+  void release_options(Worms finished);
 
   // kernel_outputs.cpp: the queues between a switch that is sped up and its links.
-  void queue_flits(std::span<const WormIndex> movers);
+  void queue_flits(Worms movers);
   void drain_outputs();
 
   // kernel_switch.cpp: what every flit does at each router.
@@ -195,32 +202,45 @@ class Kernel final : private Queues {
     std::size_t alone;
   };
   void run_switches(std::size_t eligible);
-  template <bool at_once, bool one_kind>
+  /// Bit i is for the ith of at most 64 worms.
+  struct Survey {
+    std::uint64_t ready = 0;
+    std::uint64_t alone = 0;
+    std::uint64_t settled = 0;
+  };
+  Survey survey(const Worm* first, const Worm* end) const;
+  template <bool one_kind>
   Ready find_ready(std::size_t eligible);
   template <bool process_first>
   std::size_t arbitrate(std::size_t contenders, std::size_t movers);
   template <bool one_kind>
-  void forward(std::span<const WormIndex> movers);
-  /// Moves the switch's pointers past a worm that has won it.
-  static void announce(Worm& worm, Channel* channels) {
-    worm.announced = worm.remaining;
-    channels[worm.input].next_output = worm.output + 1;
-    channels[worm.output].next_input = worm.input + 1;
-    channels[worm.input].next_vc = worm.input_vc + 1;
+  void forward(Worms movers);
+  Books books() { return {flits_.data(), credits_.data(), channels_.data()}; }
+  void settle(Worm& worm) {
+    if (!unsettled_.empty()) unsettled_[worm.output] = 0;
+    books().settle(worm);
   }
-  void count_moves(std::span<const WormIndex> movers);
+  void settle_all();
+  void count_moves(Worms movers);
   void count_starved(std::size_t eligible);
   bool link_is_busy(ChannelIndex channel) const { return free_from_[channel].cycle > now_; }
   void occupy_link(ChannelIndex channel);
 
   // kernel_tails.cpp
-  void release(std::span<const WormIndex> finished);
-  void release_backlog(std::span<const WormIndex> finished);
+  void release(Worms finished);
+  static void dequeue(Vc& buffer, Head& front) {
+    const PacketIndex next = std::exchange(front.behind, none);
+    buffer.front = next;
+    static_assert(nobody == 0);
+    buffer.back &= next == none ? 0 : none;
+  }
+  void wake_parked(std::span<const ChannelIndex> outputs);
+  void release_backlog(Worms finished);
   void remove_finished();
   void deliver(PacketIndex index);
 
   // kernel_skip.cpp
-  WormState state_of(const Worm& worm) const;
+  WormState settled_state_of(Worm& worm);
   std::size_t in_flight() const;
   std::vector<std::int64_t> state_beside_worms() const;
   template <class Visit>
@@ -240,10 +260,11 @@ class Kernel final : private Queues {
   std::vector<VcIndex> obstacles_of_head(VcIndex in) const;
   /// Once the credits on their way are back.
   std::int32_t eventual_room(VcIndex vc) const {
-    return static_cast<std::int32_t>(fabric_->buffer()) - std::max(0, levels_[vc].flits);
+    return static_cast<std::int32_t>(fabric_->buffer()) - std::max(0, flits_[vc]);
   }
 
   const Fabric* fabric_;
+  Stepping stepping_;
   const Topology* topology_;
   HopChooser chooser_;
   std::uint32_t vcs_per_channel_;
@@ -264,13 +285,20 @@ class Kernel final : private Queues {
   bool active_ = false;
   /// Whether a head or a tail has done anything since the last look for a period.
   bool changed_ = false;
-  bool has_long_worms_ = false;
+  bool looks_for_periods_ = false;
   Recurrence recurrence_;
   Cycles skipped_cycles_ = 0;
 
-  Table<Level> levels_;
+  /// By VC: what its buffer holds at the far end, and the credits for it at the near end.
+  Table<std::int32_t> flits_;
+  Table<std::int32_t> credits_;
+  /// By channel: the worms that read its buffers, and that write to it. One that has both to itself needs no
+  /// arbitration.
+  Table<Users> readers_;
+  Table<Users> writers_;
   Table<Vc> vcs_;
-  Table<Users> users_;
+  /// By VC, while its head is parked: the next that waits for the same channel.
+  Table<VcIndex> next_parked_;
   Table<Channel> channels_;
   Table<Head> heads_;
   Table<Packet> packets_;
@@ -306,6 +334,8 @@ class Kernel final : private Queues {
   std::vector<Option> chosen_;
   /// By channel, under an adaptive routing: what Queues::waiting counts.
   std::vector<std::uint64_t> waiting_;
+  /// By channel, where heads may look at the credits: the unsettled flits of its lone worm.
+  std::vector<Flits> unsettled_;
   /// By channel, under speed-up; their entries; and the channels that have any.
   std::vector<OutputQueue> output_queues_;
   Slab<Queued> queued_;
@@ -317,11 +347,14 @@ class Kernel final : private Queues {
   std::vector<Bid> bids_;
   /// Room for a pass to sort what it visits into two lists.
   std::array<std::vector<std::uint32_t>, 2> sorted_;
-  std::vector<WormIndex> movers_;
-  std::vector<WormIndex> contenders_;
+  std::vector<SwitchBid> switch_bids_;
+  std::vector<Worm*> movers_;
+  std::vector<Worm*> contenders_;
   /// The first `tails_` are the worms whose tail has moved in this cycle.
-  std::vector<WormIndex> finished_;
+  std::vector<Worm*> finished_;
   std::size_t tails_ = 0;
+  std::vector<Worm*> ejected_;
+  std::vector<ChannelIndex> awaited_;
   std::vector<VcIndex> in_order_;
   std::vector<std::uint32_t> freed_ports_;
   std::vector<Delivery> deliveries_;

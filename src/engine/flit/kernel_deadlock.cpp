@@ -61,8 +61,7 @@ Kernel::Waits Kernel::waits_by_vc() const {
   }
   // A head is parked only where worms hold all its VCs.
   for (const Worm& worm : worms_) {
-    for (VcIndex in = channels_[worm.output].parked; in != none; in = packets_[vcs_[in].front].next_parked)
-      add_head(in);
+    for (VcIndex in = channels_[worm.output].parked; in != none; in = next_parked_[in]) add_head(in);
     if (!worm.ejects && eventual_room(worm.out) < 1) waits[worm.in] = {worm.out};
   }
   return waits;
@@ -70,7 +69,8 @@ Kernel::Waits Kernel::waits_by_vc() const {
 
 // A buffer is stuck when every VC that its front could move into is too full, and stuck too.
 // The largest such set is found by striking out buffers until none is left to strike.
-void Kernel::check_for_deadlock() const {
+void Kernel::check_for_deadlock() {
+  settle_all();
   Waits stuck = waits_by_vc();
   const auto can_move = [&](const Waits::value_type& buffer) {
     return std::ranges::any_of(buffer.second, [&](VcIndex next) { return !stuck.contains(next); });

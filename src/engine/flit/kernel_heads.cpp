@@ -1,5 +1,5 @@
-// Routing and VC allocation: a separable, input-first, round-robin allocator. What a head does next is a coin
-// toss, so heads are first sorted into lists, and each list has a loop without branches.
+// Routing and VC allocation: a separable, input-first, round-robin allocator. Whether a head goes straight on
+// is a coin toss, so heads are first sorted into two lists, and each list has a loop of its own.
 #include <algorithm>
 #include <utility>
 
@@ -18,6 +18,7 @@ inline void Kernel::route(VcIndex in) {
     const IndexRange allowed = fabric_->vcs_of(buffer.traffic_class(), packet.vc_class);
     head.first_vc = (output * vcs_per_channel_) + allowed.first - (raw(at) * vcs_per_router_);
     head.vc_count = static_cast<std::uint16_t>(allowed.count);
+    __builtin_prefetch(&vcs_[(output * vcs_per_channel_) + allowed.first]);
   };
   if (packet.stage != Stage::last_leg) change_leg(packet, at);
   const bool planned = packet.stage == Stage::planned;
@@ -110,15 +111,10 @@ void Kernel::allocate_vcs() {
   // Only now, so that no head sees what another has decided in the same round.
   if (!waiting_.empty()) note_waiting(routed);
 
-  std::uint32_t* const winners = sorted_[0].data();
-  std::uint32_t* const losers = sorted_[1].data();
-  std::size_t won = 0;
-  for (std::size_t i = 0; i < bids; ++i) {
-    winners[won] = losers[i - won] = static_cast<std::uint32_t>(i);
-    won += vcs_[bids_[i].wanted].best_bid == bids_[i].priority ? 1 : 0;
-  }
-  if (won > 0) grant_vcs({winners, won});
-  for (const std::uint32_t bid : std::span(losers, bids - won)) wait_for_vc(bids_[bid].in);
+  const std::size_t older_worms = worms_.size();
+  const std::span<const Bid> all(bids_.data(), bids);
+  keeps_options_ || !paces_.empty() ? grant_vcs<true>(all) : grant_vcs<false>(all);
+  if (worms_.size() > older_worms) active_ = changed_ = true;
 }
 
 template <bool options>
@@ -164,10 +160,8 @@ std::size_t Kernel::collect_bids(std::span<const VcIndex> routed) {
     }
     for (const VcIndex in : std::span(turning, count - on)) __builtin_prefetch(&packets_[vcs[in].front]);
     for (const VcIndex in : std::span(straight, on)) bid(in);
-    for (const VcIndex in : std::span(turning, count - on)) {
-      route<options>(in);
-      bid(in);
-    }
+    for (const VcIndex in : std::span(turning, count - on)) route<options>(in);
+    for (const VcIndex in : std::span(turning, count - on)) bid(in);
   }
   return static_cast<std::size_t>(end - bids_.data());
 }
@@ -195,37 +189,40 @@ inline void Kernel::wait_for_vc(VcIndex in) {
   const IndexRange allowed = allowed_vcs(in);
   if (allowed.count == 0 || !std::ranges::all_of(std::span(&vcs_[allowed.first], allowed.count), &Vc::held))
     return bidders_.push_back(in);
-  packets_[vcs_[in].front].next_parked = std::exchange(channels_[vcs_[allowed.first].channel].parked, in);
+  next_parked_[in] = std::exchange(channels_[vcs_[allowed.first].channel].parked, in);
 }
 
-void Kernel::grant_vcs(std::span<const std::uint32_t> winners) {
-  active_ = changed_ = true;
-  const Bid* const bids = bids_.data();
+template <bool options_or_paces>
+void Kernel::grant_vcs(std::span<const Bid> bids) {
   Vc* const vcs = vcs_.data();
   Head* const heads = heads_.data();
-  Users* const users = users_.data();
-  Worm* worm = worms_.grow(winners.size());
-  for (const std::uint32_t winner : winners) {
-    const Bid bid = bids[winner];
+  Users* const readers = readers_.data();
+  Users* const writers = writers_.data();
+  Worm* worm = worms_.grow(bids.size());
+  VcIndex* losers = sorted_[0].data();
+  for (const Bid& entry : bids) {
+    const Bid bid = entry;
     Vc& in = vcs[bid.in];
     Vc& out = vcs[bid.wanted];
-    const Flits length = heads[bid.packet].length;
+    if (out.best_bid != bid.priority) [[unlikely]] {
+      *losers++ = bid.in;
+      continue;
+    }
+    *worm++ = {bid.in,     bid.wanted,  in.channel,     out.channel,   0,         heads[bid.packet].length,
+               bid.packet, in.position, in.credit_line, out.flit_line, out.ejects};
+    ++readers[in.channel];
+    ++writers[out.channel];
     in.next_wanted = bid.wanted + 1;
     out.next_bidder = bid.in + 1;
     out.best_bid = taken;
-    ++users[in.channel].readers;
-    ++users[out.channel].writers;
     enqueue(bid.packet, out, heads);
-    *worm++ = {bid.in,     bid.wanted,  in.channel,    out.channel,    length,    length,
-               bid.packet, in.position, out.flit_line, in.credit_line, out.ejects};
+    if (options_or_paces && !out.ejects) {
+      if (!paces_.empty()) keep_pace(bid.packet, out.channel);
+      if (keeps_options_) settle_on_option(bid, chosen_[static_cast<std::size_t>(&entry - bids.data())]);
+    }
   }
-  if (!keeps_options_ && paces_.empty()) return;
-  for (const std::uint32_t winner : winners) {
-    const Bid& bid = bids[winner];
-    if (vcs[bid.wanted].ejects) continue;
-    if (!paces_.empty()) keep_pace(bid.packet, vcs[bid.wanted].channel);
-    if (keeps_options_) settle_on_option(bid, chosen_[winner]);
-  }
+  worms_.shrink_to(static_cast<std::size_t>(worm - worms_.data()));
+  for (const VcIndex in : std::span(sorted_[0].data(), losers)) wait_for_vc(in);
 }
 
 void Kernel::keep_pace(PacketIndex index, ChannelIndex channel) {

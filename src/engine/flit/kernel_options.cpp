@@ -10,9 +10,12 @@ namespace torfly::flit {
 double Kernel::used_credits(RouterId at, Port port) const {
   const IndexRange lanes = fabric_->lanes(at, port);
   std::int64_t used = 0;
-  for (const Level& level : std::span(levels_).subspan(std::size_t{lanes.first} * vcs_per_channel_,
-                                                       std::size_t{lanes.count} * vcs_per_channel_)) {
-    used += fabric_->buffer() - level.credits;
+  for (const std::int32_t credits : std::span(credits_).subspan(
+           std::size_t{lanes.first} * vcs_per_channel_, std::size_t{lanes.count} * vcs_per_channel_)) {
+    used += std::int64_t{fabric_->buffer()} - credits;
+  }
+  if (!unsettled_.empty()) {
+    for (const Flits flits : std::span(unsettled_).subspan(lanes.first, lanes.count)) used += flits;
   }
   return static_cast<double>(used);
 }
@@ -67,7 +70,7 @@ inline std::span<const Option> Kernel::list_options(const Vc& in) {
     for (ChannelIndex lane = lanes.first; lane < lanes.first + lanes.count; ++lane) {
       const VcIndex first = (lane * vcs_per_channel_) + allowed.first;
       __builtin_prefetch(&vcs_[first]);
-      __builtin_prefetch(&levels_[first]);
+      __builtin_prefetch(&credits_[first]);
       listed_[count++] = {first,
                           room_for(index, hop, scheme),
                           static_cast<std::uint16_t>(allowed.count),
@@ -109,9 +112,7 @@ bool Kernel::bid_among_options(VcIndex in, Bid& bid) {
   const VcIndex pointer = fabric_->scheme(buffer.traffic_class()).flow_control == FlowControl::safe_buffers
                               ? 0
                               : buffer.next_wanted;
-  const auto room_in = [&](VcIndex vc) {
-    return levels_[vc].credits | -static_cast<std::int32_t>(vcs_[vc].held());
-  };
+  const auto room_in = [&](VcIndex vc) { return credits_[vc] | -static_cast<std::int32_t>(vcs_[vc].held()); };
   if (open_options_.size() < options.size()) open_options_.resize(options.size());
   std::size_t open = 0;
   for (int escapes = 0; escapes < 2 && open == 0; ++escapes) {
@@ -175,7 +176,7 @@ void Kernel::wake_for(VcIndex vc) {
 void Kernel::receive_credits_and_wake() {
   for (DelayLine& line : credit_lines_) {
     for (const VcIndex vc : line.take(now_)) {
-      if (++levels_[vc].credits >= wakes_at_[vc] && !vcs_[vc].held()) wake_for(vc);
+      if (++credits_[vc] >= wakes_at_[vc] && !vcs_[vc].held()) wake_for(vc);
     }
   }
 }
@@ -191,7 +192,7 @@ void Kernel::settle_on_option(const Bid& bid, const Option& option) {
   packet.global_hops += out.global ? 1 : 0;
   if ((option.state & replan_) != 0) packet.stage = Stage::needs_legs;
   out.safe = option.vc_class > 0;
-  levels_[bid.wanted].credits -= static_cast<std::int32_t>(padding(bid.wanted, length));
+  credits_[bid.wanted] -= static_cast<std::int32_t>(padding(bid.wanted, length));
   if (!waiting_.empty()) waiting_[out.channel] += length;
   if (packet.undecided != none) undecided_.release(packet.undecided);
 }
@@ -208,14 +209,13 @@ std::uint32_t Kernel::padding(VcIndex vc, Flits length) const {
   return vc % vcs_per_channel_ < last.first + last.count ? fabric_->longest_packet() - length : 0;
 }
 
-void Kernel::release_options(std::span<const WormIndex> finished) {
-  for (const WormIndex i : finished) {
-    const Worm& worm = worms_[i];
-    if (!worm.ejects && levels_[worm.out].credits >= wakes_at_[worm.out]) wake_for(worm.out);
-    const std::uint32_t places = padding(worm.in, heads_[worm.packet].length);
+void Kernel::release_options(Worms finished) {
+  for (const Worm* const worm : finished) {
+    if (!worm->ejects && credits_[worm->out] >= wakes_at_[worm->out]) wake_for(worm->out);
+    const std::uint32_t places = padding(worm->in, heads_[worm->packet].length);
     if (places == 0) continue;
-    DelayLine& line = credit_lines_[worm.credit_line];
-    line.close(std::fill_n(line.open(places), places, worm.in), now_);
+    DelayLine& line = credit_lines_[worm->credit_line];
+    line.close(std::fill_n(line.open(places), places, worm->in), now_);
   }
 }
 

@@ -4,15 +4,14 @@
 
 namespace torfly::flit {
 
-void Kernel::queue_flits(std::span<const WormIndex> movers) {
-  for (const WormIndex i : movers) {
-    const Worm& worm = worms_[i];
+void Kernel::queue_flits(Worms movers) {
+  for (const Worm* const worm : movers) {
     const auto entry = static_cast<std::uint32_t>(queued_.acquire());
-    queued_[entry] = {worm.out, worm.remaining == 1 && worm.ejects ? worm.packet : none, none};
-    OutputQueue& queue = output_queues_[worm.output];
+    queued_[entry] = {worm->out, worm->remaining == 1 && worm->ejects ? worm->packet : none, none};
+    OutputQueue& queue = output_queues_[worm->output];
     if (queue.front == none) {
       queue.front = entry;
-      draining_.push_back(worm.output);
+      draining_.push_back(worm->output);
     } else {
       queued_[queue.back].next = entry;
     }
@@ -33,7 +32,7 @@ void Kernel::drain_outputs() {
     queued_.release(queue.front);
     queue.front = flit.next;
     *flits[channel.flit_line]++ = flit.vc;
-    if (vcs_[flit.vc].ejects) ++levels_[flit.vc].credits;
+    if (vcs_[flit.vc].ejects) ++credits_[flit.vc];
     if (flit.delivers != none) deliver(flit.delivers);
     if (counters_) counters_->carried(index);
     return queue.front == none;

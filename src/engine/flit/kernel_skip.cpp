@@ -9,18 +9,19 @@
 
 namespace torfly::flit {
 
-WormState Kernel::state_of(const Worm& worm) const {
+// A VC's flits, credits and entries in the delay lines add up to its size, so one end of each is enough.
+WormState Kernel::settled_state_of(Worm& worm) {
+  if (worm.unsettled > 0) settle(worm);
   const Channel& input = channels_[worm.input];
   const FreeFrom link = free_from_.empty() ? FreeFrom{} : free_from_[worm.output].since(now_);
   const bool counts_credits = !worm.ejects || queues_outputs_;
-  return {levels_[worm.in].flits,
-          levels_[worm.in].credits,
-          levels_[worm.out].flits,
-          counts_credits ? levels_[worm.out].credits : 0,
+  return {flits_[worm.in],
+
+          counts_credits ? credits_[worm.out] : 0,
           input.next_output,
           input.next_vc,
           channels_[worm.output].next_input,
-          worm.announced == worm.remaining ? 1 : 0,
+
           link.cycle,
           link.parts};
 }
@@ -46,9 +47,8 @@ std::vector<std::int64_t> Kernel::state_beside_worms() const {
   }
   for (const auto* sources : {&sources_, &engine_sources_}) {
     for (const Source& source : *sources) {
-      const Level level = source.vc == none ? Level{} : levels_[source.vc];
-      state.insert(state.end(),
-                   {source.port, channels_[source.channel].next_input, level.flits, level.credits});
+      state.insert(state.end(), {source.port, source.vc, channels_[source.channel].next_input,
+                                 source.vc == none ? 0 : credits_[source.vc]});
     }
   }
   for (const auto* lines : {&flit_lines_, &credit_lines_}) {
@@ -61,10 +61,7 @@ std::vector<std::int64_t> Kernel::state_beside_worms() const {
 /// Flits that remain come first, and are the only totals of type Flits.
 template <class Visit>
 void Kernel::for_each_total(Visit visit) {
-  for (Worm& worm : worms_) {
-    visit(worm.remaining);
-    visit(worm.announced);
-  }
+  for (Worm& worm : worms_) visit(worm.remaining);
   for (auto* sources : {&sources_, &engine_sources_}) {
     for (Source& source : *sources) visit(source.remaining);
   }
@@ -79,8 +76,8 @@ void Kernel::keep_state() {
   kept.suspect = 0;
   kept.worms.clear();
   kept.outputs.clear();
-  for (const Worm& worm : worms_) {
-    kept.worms.push_back(state_of(worm));
+  for (Worm& worm : worms_) {
+    kept.worms.push_back(settled_state_of(worm));
     if (counters_ || channels_[worm.output].slow) kept.outputs.push_back(worm.output);
   }
   std::ranges::sort(kept.outputs);
@@ -94,7 +91,7 @@ bool Kernel::is_in_kept_state() {
   Recurrence& kept = recurrence_;
   if (kept.kept_at < 0 || kept.in_flight != in_flight()) return false;
   for (std::size_t checked = 0; checked < worms_.size(); ++checked) {
-    if (state_of(worms_[kept.suspect]) != kept.worms[kept.suspect]) return false;
+    if (settled_state_of(worms_[kept.suspect]) != kept.worms[kept.suspect]) return false;
     if (++kept.suspect == worms_.size()) kept.suspect = 0;
   }
   return state_beside_worms() == kept.rest;
@@ -125,6 +122,7 @@ void Kernel::skip_periods(Cycles end) {
   const Recurrence& kept = recurrence_;
   const std::int64_t periods = (std::min(end, kept.until) - now_) / kept.period;
   if (periods <= 0 || (now_ - kept.kept_at) % kept.period != 0) return;
+  settle_all();
   auto change = kept.totals.begin();
   for_each_total([&]<class Total>(Total& total) {
     total = static_cast<Total>(static_cast<std::int64_t>(total) + (periods * *change++));

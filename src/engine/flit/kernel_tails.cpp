@@ -6,81 +6,95 @@
 
 namespace torfly::flit {
 
-void Kernel::release(std::span<const WormIndex> finished) {
+void Kernel::release(Worms finished) {
   changed_ = true;
-  if (keeps_options_) release_options(finished);
-  if (!assigned_.empty() || !waiting_.empty()) release_backlog(finished);
-  Worm* const worms = worms_.data();
+  if (!assigned_.empty() || !unsettled_.empty()) release_backlog(finished);
+  const Books books = this->books();
   Vc* const vcs = vcs_.data();
   Head* const heads = heads_.data();
-  Level* const levels = levels_.data();
-  Users* const users = users_.data();
-  Channel* const channels = channels_.data();
-  if (sorted_[0].size() < finished.size()) {
-    for (auto& list : sorted_) list.resize(2 * finished.size());
+  Users* const readers = readers_.data();
+  Users* const writers = writers_.data();
+  if (ejected_.size() < finished.size()) {
+    ejected_.resize(2 * finished.size());
+    awaited_.resize(ejected_.size());
   }
-  std::uint32_t* fronts = routing_line_.open(finished.size());
-  ChannelIndex* awaited = sorted_[0].data();
-  WormIndex* ejected = sorted_[1].data();
-  for (const WormIndex i : finished) {
-    Worm worm = worms[i];
-    announce(worm, channels);
-    --users[worm.input].readers;
-    --users[worm.output].writers;
+  // Two loops, so that each keeps its arrays in registers.
+  Worm** ejected = ejected_.data();
+  ChannelIndex* awaited = awaited_.data();
+  for (Worm* const finisher : finished) {
+    const Worm worm = *finisher;
+    books.move_pointers(worm);
+    books.credits[worm.out] -= static_cast<std::int32_t>(worm.unsettled);
+    --readers[worm.input];
+    --writers[worm.output];
     vcs[worm.out].best_bid = none;
-    *awaited = worm.output;
-    awaited += channels[worm.output].parked != none ? 1 : 0;
-    *ejected = i;
+    *ejected = finisher;
     ejected += static_cast<std::size_t>(worm.ejects);
-
-    Vc& in = vcs[worm.in];
-    in.front = std::exchange(heads[worm.packet].behind, none);
-    static_assert(nobody == 0);
-    in.back &= in.front == none ? 0 : none;
-    const int head_waits = levels[worm.in].flits > 0 ? 1 : 0;
-    levels[worm.in].flits += head_waits + awaiting_head;
-    *fronts = worm.in;
+    *awaited = worm.output;
+    awaited += books.channels[worm.output].parked != none ? 1 : 0;
+  }
+  wake_parked({awaited_.data(), awaited});
+  std::uint32_t* fronts = routing_line_.open(finished.size());
+  for (const Worm* const worm : finished) {
+    const VcIndex vc = worm->in;
+    const std::int32_t left = books.flits[vc] - static_cast<std::int32_t>(worm->unsettled);
+    const int head_waits = left > 0 ? 1 : 0;
+    dequeue(vcs[vc], heads[worm->packet]);
+    books.flits[vc] = left + head_waits + awaiting_head;
+    *fronts = vc;
     fronts += head_waits;
   }
   routing_line_.close(fronts, round_ + 1);
+  if (keeps_options_) release_options(finished);
 
-  for (const ChannelIndex output : std::span(sorted_[0].data(), awaited)) {
-    for (VcIndex& in = channels[output].parked; in != none; in = packets_[vcs[in].front].next_parked)
-      bidders_.push_back(in);
-  }
-  for (const WormIndex i : std::span(sorted_[1].data(), ejected)) {
-    vcs[worms[i].out].front = none;
-    vcs[worms[i].out].back = nobody;
+  for (const Worm* const worm : std::span(ejected_.data(), ejected)) {
+    vcs[worm->out].front = none;
+    vcs[worm->out].back = nobody;
     if (queues_outputs_) continue;
     // A host takes whatever arrives.
-    levels[worms[i].out].credits = unlimited;
-    deliver(worms[i].packet);
+    books.credits[worm->out] = unlimited;
+    deliver(worm->packet);
   }
 }
 
-void Kernel::release_backlog(std::span<const WormIndex> finished) {
-  for (const WormIndex i : finished) {
-    const Worm& worm = worms_[i];
-    if (!assigned_.empty() && assigned_[worm.output] > 0) --assigned_[worm.output];
-    if (!waiting_.empty()) waiting_[worm.output] -= heads_[worm.packet].length;
+// The list of bidders is its own queue, so that how many wait at a channel decides no branch.
+void Kernel::wake_parked(std::span<const ChannelIndex> outputs) {
+  std::size_t next = bidders_.size();
+  for (const ChannelIndex output : outputs) bidders_.push_back(std::exchange(channels_[output].parked, none));
+  for (std::size_t end = bidders_.size(); next < end; end = bidders_.size()) {
+    bidders_.resize(end + (end - next));
+    std::size_t added = end;
+    for (; next < end; ++next) {
+      const VcIndex in = bidders_[added] = next_parked_[bidders_[next]];
+      added += in != none ? 1 : 0;
+    }
+    bidders_.resize(added);
+  }
+}
+
+void Kernel::release_backlog(Worms finished) {
+  for (const Worm* const worm : finished) {
+    if (!assigned_.empty() && assigned_[worm->output] > 0) --assigned_[worm->output];
+    if (!unsettled_.empty()) unsettled_[worm->output] = 0;
+    if (!waiting_.empty()) waiting_[worm->output] -= heads_[worm->packet].length;
   }
 }
 
 /// The last worms that go on fill the places of those that have finished.
 void Kernel::remove_finished() {
-  Worm* const worms = worms_.data();
   const std::size_t kept = worms_.size() - tails_;
-  WormIndex* const holes = finished_.data();
-  WormIndex* const fillers = movers_.data();
-  std::size_t hole_count = 0;
-  std::size_t filler_count = 0;
-  for (std::size_t i = 0; i < tails_; ++i) {
-    const WormIndex finished = holes[hole_count] = finished_[i];
-    hole_count += finished < kept ? 1 : 0;
-    fillers[filler_count] = static_cast<WormIndex>(kept + i);
-    filler_count += worms[kept + i].remaining > 0 ? 1 : 0;
+  Worm* const end = worms_.data() + kept;
+  Worm** hole = finished_.data();
+  Worm** filler = movers_.data();
+  Worm* last = end;
+  for (Worm* const finished : std::span(finished_).first(tails_)) {
+    *hole = finished;
+    hole += finished < end ? 1 : 0;
+    *filler = last;
+    filler += last->remaining > last->unsettled ? 1 : 0;
+    ++last;
   }
-  for (std::size_t i = 0; i < hole_count; ++i) worms[holes[i]] = worms[fillers[i]];
+  while (hole != finished_.data()) **--hole = **--filler;
   worms_.shrink_to(kept);
   tails_ = 0;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "engine/flit/fabric.hpp"
@@ -13,28 +14,17 @@ namespace torfly::flit {
 
 using VcIndex = std::uint32_t;
 using PacketIndex = std::uint32_t;
-using WormIndex = std::uint32_t;
+
+/// A number of worms at one channel.
+using Users = std::uint16_t;
 inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 /// A record that is no packet. It is the `back` of every empty buffer, so that joining one needs no branch.
 inline constexpr PacketIndex nobody = 0;
-/// The `flits` of an empty buffer whose next flit will be a head.
+/// The level of an empty buffer whose next flit will be a head.
 inline constexpr std::int32_t awaiting_head = -1;
 inline constexpr std::int32_t unlimited = std::numeric_limits<std::int32_t>::max();
 /// The `best_bid` of a VC that a worm holds. It beats every real one.
 inline constexpr std::uint32_t taken = 0;
-
-/// What changes with every flit: a VC's buffer at the far end, and the credits for it at the near end.
-struct Level {
-  std::int32_t flits = awaiting_head;
-  std::int32_t credits = 0;
-};
-
-/// The worms that read a channel's buffers, and that write to it. One that has both to itself needs no
-/// arbitration.
-struct Users {
-  std::uint16_t readers = 0;
-  std::uint16_t writers = 0;
-};
 
 /// What changes with every packet, and copies of all that a new worm needs from the channel.
 struct alignas(32) Vc {
@@ -49,8 +39,8 @@ struct alignas(32) Vc {
   std::uint32_t best_bid = none;
   /// Among its channel's.
   std::uint8_t position = 0;
-  std::uint8_t flit_line = 0;
   std::uint8_t credit_line = 0;
+  std::uint8_t flit_line = 0;
   bool is_io : 1 = false;
   bool ejects : 1 = false;
   bool global : 1 = false;
@@ -95,8 +85,7 @@ struct alignas(64) Packet {
   RouterId target{};
   HostId from{};
   HostId to{};
-  /// While it is parked: the next buffer that waits for the same channel.
-  VcIndex next_parked = none;
+
   /// While it has options: their record, if it has one.
   std::uint32_t undecided = none;
   /// Both include the hops that are promised.
@@ -116,15 +105,47 @@ struct alignas(32) Worm {
   VcIndex out;
   ChannelIndex input;
   ChannelIndex output;
+  /// Of the flits that remain, those that have moved but are not yet in the Books. While it is alone no other
+  /// worm reads its entries there, so it settles only once it has company, or ends.
+  Flits unsettled;
   Flits remaining;
-  /// What remained when it last moved the switch's pointers. While it is alone nothing reads them, so it
-  /// moves them only once it has company, or ends.
-  Flits announced;
   PacketIndex packet;
   std::uint8_t input_vc;
-  std::uint8_t flit_line;
   std::uint8_t credit_line;
+  std::uint8_t flit_line;
   bool ejects;
+};
+
+using Worms = std::span<Worm* const>;
+
+/// A worm's priorities at the two stages of the switch allocator.
+struct SwitchBid {
+  Channel* input;
+  Channel* output;
+  std::uint32_t at_input;
+  std::uint32_t at_output;
+};
+
+/// What a flit changes by crossing the switch.
+struct Books {
+  std::int32_t* flits;
+  std::int32_t* credits;
+  Channel* channels;
+
+  /// At least one of its flits has moved.
+  void settle(Worm& worm) const {
+    const Worm moved = worm;
+    worm.unsettled = 0;
+    worm.remaining = moved.remaining - moved.unsettled;
+    flits[moved.in] -= static_cast<std::int32_t>(moved.unsettled);
+    credits[moved.out] -= static_cast<std::int32_t>(moved.unsettled);
+    move_pointers(moved);
+  }
+  void move_pointers(const Worm& worm) const {
+    channels[worm.input].next_output = worm.output + 1;
+    channels[worm.input].next_vc = worm.input_vc + 1;
+    channels[worm.output].next_input = worm.input + 1;
+  }
 };
 
 struct Source {

@@ -47,6 +47,7 @@ class Roster {
   Record* end() { return data() + size_; }
   const Record* begin() const { return records_.data(); }
   const Record* end() const { return begin() + size_; }
+  Record& operator[](std::size_t index) { return records_[index]; }
   const Record& operator[](std::size_t index) const { return records_[index]; }
 
   /// Returns the first new place.
