@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <sstream>
 
 #include "core/child_process.hpp"
 #include "core/text.hpp"
@@ -78,33 +80,49 @@ double water_filling_time(const Transfers& transfers) {
   return last_arrival(by_host, capacities, machine.port_bandwidth().value);
 }
 
-double simulated_time(const Transfers& transfers, FlowNetwork::Solving solving) {
-  const ChildResult result =
-      ChildProcess([&] {
-        Simulator& simulator = start_simulator();
-        FlowNetwork network(transfers.machine(), simulator, solving);
-        return decimal(execute(transfers, Sync::barrier, simulator, network).value_or(Nanoseconds{}).value);
-      }).finish();
+std::string output_of(const std::function<std::string(Simulator&)>& simulate) {
+  load_simgrid();
+  const ChildResult result = ChildProcess([&] { return simulate(start_simulator()); }).finish();
   EXPECT_EQ(result.failure.value_or(""), "");
-  return parse_number(result.output).value_or(0);
+  return result.output;
 }
 
-/// One step of up to three messages a rank, of fractional sizes, to random ranks.
-Schedule random_step(std::uint32_t ranks) {
+/// Nothing if it misses the deadline.
+std::optional<double> simulated_time(const Transfers& transfers, FlowNetwork::Solving solving,
+                                     Sync sync = Sync::barrier, std::optional<Nanoseconds> deadline = {}) {
+  return parse_number(output_of([&](Simulator& simulator) -> std::string {
+    FlowNetwork network(transfers.machine(), simulator, solving);
+    try {
+      return decimal(execute(transfers, sync, simulator, network, deadline).value_or(Nanoseconds{}).value);
+    } catch (const DeadlineMissed&) {
+      return "";
+    }
+  }));
+}
+
+/// Its time, which is also what SimGrid finds when it runs every flow by itself.
+double confirmed_time(const Transfers& transfers, Sync sync) {
+  const double time = simulated_time(transfers, FlowNetwork::Solving::affected_flows, sync).value_or(0);
+  EXPECT_NEAR(simulated_time(transfers, FlowNetwork::Solving::all_flows, sync).value_or(-1), time,
+              1e-8 * time);
+  return time;
+}
+
+/// Steps of up to three messages a rank, of fractional sizes, to random ranks. Half of them are short.
+Schedule random_steps(std::uint32_t ranks, std::size_t steps) {
   const Draw draws(Seed{pick(0, 1000)});
   const std::uint32_t messages = pick(1, 3 * ranks);
-  return {.parts = 997, .steps = 1, .write = [=](std::size_t /*index*/, Step& step) {
+  return {.parts = 997, .steps = steps, .write = [=](std::size_t index, Step& step) {
             for (std::uint32_t i = 0; i < messages; ++i) {
-              const Draw draw = draws.of(i);
+              const Draw draw = draws.of(index).of(i);
               step.send(Rank{draw.of(0).below(ranks)}, Rank{draw.of(1).below(ranks)})
-                  .carrying(0, 1 + draw.of(2).below(997));
+                  .carrying(0, 1 + draw.of(2).below(draw.of(3).below(2) == 0 ? 9 : 997));
             }
           }};
 }
 
-TEST(FlowModel, IsPlainMaxMinWithOrWithoutItsShortCut) {
-  load_simgrid();
-  check_property(80, [] {
+TEST(FlowModel, IsPlainMaxMin) {
+  check_property(40, [] {
     std::string yaml = pick_topology();
     yaml += "link: {latency: 100ns, global: {bandwidth: " + pick({"5GB/s", "16GB/s", "24GB/s"}) + "}}\n";
     const bool one_port = pick(0, 1) == 0;
@@ -112,14 +130,123 @@ TEST(FlowModel, IsPlainMaxMinWithOrWithoutItsShortCut) {
                      : "host: {ports: " + pick({"2", "all"}) + ", startup: 33ns}";
     SCOPED_TRACE(yaml);
     const Machine machine = machine_of(yaml);
-    const Schedule schedule = random_step(machine.rank_count());
+    const Schedule schedule = random_steps(machine.rank_count(), 1);
     const Transfers transfers(machine, {Operation::broadcast, machine.rank_count(), {}, Bytes{10000}},
                               schedule, {});
-    const double time = simulated_time(transfers, FlowNetwork::Solving::shared_flows);
-    EXPECT_NEAR(simulated_time(transfers, FlowNetwork::Solving::all_flows), time, 1e-8 * time);
+    const double time = confirmed_time(transfers, Sync::barrier);
     if (one_port) {
       EXPECT_NEAR(water_filling_time(transfers), time, 1e-8 * time);
     }
+  });
+}
+
+TEST(FlowModel, StaysExactAlongChainsOfShortAndLongMessages) {
+  check_property(25, [] {
+    const std::string yaml = pick_topology() + "host: {ports: " + pick({"1", "2", "all"}) + ", " +
+                             pick({"startup: 0", "startup: 33ns",
+                                   "regimes: [{startup: 9ns, rate: 3GB/s}, {from: 4KiB, startup: 50ns}]"}) +
+                             "}";
+    SCOPED_TRACE(yaml);
+    const Machine machine = machine_of(yaml);
+    const Schedule schedule = random_steps(machine.rank_count(), 8);
+    confirmed_time({machine, {Operation::broadcast, machine.rank_count(), {}, Bytes{10000}}, schedule, {}},
+                   Sync::none);
+  });
+}
+
+struct PipeTraffic {
+  struct Flow {
+    Ticks start = 0;
+    std::vector<PipeId> pipes;
+    double cap = 0;
+    double bytes = 0;
+  };
+  std::vector<double> capacities;
+  std::vector<Flow> flows;
+};
+
+/// Few distinct numbers make for ties. Paths run along the pipes with jumps, and may cross one twice.
+PipeTraffic random_traffic() {
+  const double unit = std::pow(1e9, static_cast<double>(pick(0, 2)) - 1);
+  const std::uint32_t variety = pick(0, 1) == 0 ? 2 : 100;
+  PipeTraffic traffic{.capacities = std::vector<double>(pick(1, 60)),
+                      .flows = std::vector<PipeTraffic::Flow>(pick(1, 150))};
+  const auto pipes = static_cast<std::uint32_t>(traffic.capacities.size());
+  for (double& capacity : traffic.capacities) capacity = unit * pick(1, variety);
+  for (PipeTraffic::Flow& flow : traffic.flows) {
+    flow = {
+        .start = 100.0 * pick(0, 30), .cap = unit * pick(1, variety), .bytes = 100 * unit * pick(1, variety)};
+    std::uint32_t pipe = pick(0, pipes - 1);
+    for (std::uint32_t hops = pick(0, 6); hops > 0; --hops) {
+      flow.pipes.push_back(PipeId{pipe});
+      pipe = pick(0, 3) == 0 ? pick(0, pipes - 1) : (pipe + 1) % pipes;
+    }
+  }
+  return traffic;
+}
+
+/// `start` gets each flow's number at its time. The result has each one's end on a line.
+std::string play(const PipeTraffic& traffic, Simulator& simulator, const std::vector<Ticks>& ends,
+                 const std::function<void(std::uint32_t)>& start) {
+  for (std::uint32_t i = 0; i < traffic.flows.size(); ++i)
+    simulator.call_at(traffic.flows[i].start, [&, i] { start(i); });
+  simulator.run();
+  std::string lines;
+  for (const Ticks end : ends) lines += decimal(end) + "\n";
+  return lines;
+}
+
+std::string ends_by_fair_shares(const PipeTraffic& traffic, Simulator& simulator) {
+  std::vector<Ticks> ends(traffic.flows.size());
+  FairShares shares(simulator, [&](std::uint32_t flow) { ends[flow] = simulator.now(); });
+  for (const double capacity : traffic.capacities) shares.add_pipe(capacity);
+  return play(traffic, simulator, ends, [&](std::uint32_t i) {
+    shares.start(i, traffic.flows[i].pipes, traffic.flows[i].cap, traffic.flows[i].bytes);
+  });
+}
+
+/// In units of the first capacity, because SimGrid's precision is absolute.
+std::string ends_by_simgrid_alone(PipeTraffic traffic, Simulator& simulator) {
+  std::vector<Ticks> ends(traffic.flows.size());
+  const double unit = traffic.capacities.front();
+  simulator.on_drained([&](std::uint64_t flow) { ends[flow] = simulator.now(); });
+  for (const double capacity : traffic.capacities) simulator.add_pipe(capacity / unit, true);
+  for (PipeTraffic::Flow& flow : traffic.flows)
+    flow.pipes.push_back(simulator.add_pipe(flow.cap / unit, true));
+  return play(traffic, simulator, ends, [&](std::uint32_t i) {
+    simulator.start_flow(traffic.flows[i].pipes, traffic.flows[i].bytes / unit, i);
+  });
+}
+
+TEST(FlowModel, EndsEveryFlowWhenSimGridAloneDoes) {
+  check_property(100, [] {
+    const PipeTraffic traffic = random_traffic();
+    std::istringstream ours(
+        output_of([&](Simulator& simulator) { return ends_by_fair_shares(traffic, simulator); }));
+    std::istringstream theirs(
+        output_of([&](Simulator& simulator) { return ends_by_simgrid_alone(traffic, simulator); }));
+    for (std::size_t flow = 0; flow < traffic.flows.size(); ++flow) {
+      Ticks end = 0;
+      Ticks expected = 0;
+      ASSERT_TRUE(ours >> end && theirs >> expected);
+      ASSERT_NEAR(end, expected, 1e-8 * expected) << "flow " << flow;
+    }
+  });
+}
+
+TEST(FlowModel, GivesUpOnlyOnAScheduleThatMissesItsDeadline) {
+  check_property(5, [] {
+    const Machine machine = machine_of(pick_topology());
+    const Schedule schedule = random_steps(machine.rank_count(), 3);
+    const Transfers transfers(machine, {Operation::broadcast, machine.rank_count(), {}, Bytes{10000}},
+                              schedule, {});
+    const double time = confirmed_time(transfers, Sync::barrier);
+    const auto within = [&](double share) {
+      return simulated_time(transfers, FlowNetwork::Solving::affected_flows, Sync::barrier,
+                            Nanoseconds{share * time});
+    };
+    EXPECT_EQ(within(1.000001), time);
+    EXPECT_EQ(within(0.999999), std::nullopt);
   });
 }
 

@@ -19,6 +19,8 @@ class Executor final : private Network::Listener {
       : transfers_(performance.transfers),
         sync_(performance.sync),
         first_rank_(raw(performance.first_rank)),
+        deadline_(performance.deadline ? network.ticks(*performance.deadline)
+                                       : std::numeric_limits<Ticks>::infinity()),
         simulator_(&simulator),
         ports_(&ports),
         client_{this, network.ticks(transfers_->machine().host.startup)},
@@ -120,6 +122,7 @@ class Executor final : private Network::Listener {
   void left(MessageTag message) override { close_one(message, &Transfer::from, simulator_->now()); }
 
   void arrives(MessageTag message, Ticks time) override {
+    if (time > deadline_) throw DeadlineMissed();
     last_arrival_ = std::max(last_arrival_, time);
     close_one(message, &Transfer::to, time);
   }
@@ -127,6 +130,7 @@ class Executor final : private Network::Listener {
   const Transfers* transfers_;
   Sync sync_;
   std::uint32_t first_rank_;
+  Ticks deadline_;
   Simulator* simulator_;
   HostPorts* ports_;
   HostPorts::Client client_;
@@ -142,8 +146,8 @@ class Executor final : private Network::Listener {
 }  // namespace
 
 std::optional<Nanoseconds> execute(const Transfers& transfers, Sync sync, Simulator& simulator,
-                                   Network& network) {
-  const Performance only{&transfers, sync};
+                                   Network& network, std::optional<Nanoseconds> deadline) {
+  const Performance only{.transfers = &transfers, .sync = sync, .deadline = deadline};
   return execute(transfers.machine(), {&only, 1}, simulator, network).front();
 }
 

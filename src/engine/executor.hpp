@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,9 +21,12 @@ enum class Sync : std::uint8_t {
 /// What the executor holds for each message of a step that is under way.
 inline constexpr double executor_bytes_a_message = 200;
 
+/// Ends a simulation as soon as a schedule is known to miss its deadline.
+struct DeadlineMissed : std::exception {};
+
 /// When the last message arrives; nothing if the network stops with messages still in it.
 std::optional<Nanoseconds> execute(const Transfers& transfers, Sync sync, Simulator& simulator,
-                                   Network& network);
+                                   Network& network, std::optional<Nanoseconds> deadline = {});
 
 /// One of several schedules on a network.
 struct Performance {
@@ -30,6 +34,7 @@ struct Performance {
   Sync sync = Sync::barrier;
   /// The number that its rank 0 has on the network's machine.
   Rank first_rank{};
+  std::optional<Nanoseconds> deadline;
 };
 
 /// The same for schedules that start together, each on hosts of its own. `machine` has the ranks of all.

@@ -8,37 +8,41 @@ namespace torfly {
 FlowNetwork::FlowNetwork(const Machine& machine, Simulator& simulator, Solving solving)
     : machine_(&machine),
       simulator_(&simulator),
-      solving_(solving),
       tracer_(machine),
-      caps_{{machine.port_bandwidth(), simulator.add_pipe(machine.port_bandwidth().value, false)}},
-      link_pipes_(machine.topology->link_slots()),
-      timers_(simulator, [this](std::size_t index) { end_if_alone(index); }) {
+      link_pipes_(machine.topology->link_slots()) {
+  const auto on_drained = [this](std::uint64_t index) { drained(index); };
+  if (solving == Solving::all_flows) {
+    simulator.on_drained(on_drained);
+    caps_.emplace(machine.port_bandwidth(), simulator.add_pipe(machine.port_bandwidth().value, false));
+    for (const Regime& regime : machine.host.regimes) {
+      if (regime.rate) caps_.emplace(*regime.rate, simulator.add_pipe(regime.rate->value, false));
+    }
+  } else {
+    shares_.emplace(simulator, on_drained);
+  }
   const Topology& topology = *machine.topology;
   const Bandwidth port = machine.port_bandwidth();
-  topology.for_each_link([&](const Link& link) {
-    link_pipes_[raw(link.id)] = simulator.add_pipe(machine.bandwidth(link).value, true);
-  });
+  topology.for_each_link(
+      [&](const Link& link) { link_pipes_[raw(link.id)] = add_pipe(machine.bandwidth(link).value); });
   for (std::uint32_t host = 0; host < topology.host_count(); ++host) {
     if (!machine.all_port()) {
-      receiving_pipes_.emplace_back(simulator.add_pipe(port.value * machine.ports_per_host(), true));
+      receiving_pipes_.emplace_back(add_pipe(port.value * machine.ports_per_host()));
       continue;
     }
     // A port for a neighbouring host hears only from that host's one port, and a link limits its own port.
     for (const Port link : Each<Port>{machine.ports_per_host()}) {
       const bool narrows = raw(link) < topology.radix() && machine.spec(topology.kind(link)).bandwidth > port;
-      receiving_pipes_.push_back(narrows ? std::optional(simulator.add_pipe(port.value, true))
-                                         : std::nullopt);
+      receiving_pipes_.push_back(narrows ? std::optional(add_pipe(port.value)) : std::nullopt);
     }
   }
-  uses_.resize(1 + link_pipes_.size() + receiving_pipes_.size());
-  for (const Regime& regime : machine.host.regimes) {
-    if (regime.rate) caps_.emplace(*regime.rate, simulator.add_pipe(regime.rate->value, false));
-  }
-  simulator.on_drained([this](std::uint64_t index) { drained(index); });
+}
+
+PipeId FlowNetwork::add_pipe(double bytes_a_tick) {
+  return shares_ ? shares_->add_pipe(bytes_a_tick) : simulator_->add_pipe(bytes_a_tick, true);
 }
 
 double FlowNetwork::memory(const Machine& machine) {
-  constexpr double pipe_bytes = 1000;
+  constexpr double pipe_bytes = 300;
   constexpr double flow_bytes = 2500;
   const double hosts = machine.topology->host_count();
   return (pipe_bytes * (machine.topology->link_slots() + hosts)) +
@@ -82,8 +86,6 @@ std::size_t FlowNetwork::open_flow(std::span<const Link> path, MessageTag messag
   flow.relayed = false;
   flow.latency = machine.latency(path);
   flow.rate_alone = std::min(machine.bottleneck(path), cap.value_or(machine.port_bandwidth()));
-  flow.needs_cap =
-      std::ranges::all_of(path, [&](const Link& link) { return machine.bandwidth(link) > flow.rate_alone; });
   flow.pipes.clear();
   for (const Link& link : path) flow.pipes.push_back(link_pipes_[raw(link.id)]);
   return index;
@@ -97,47 +99,16 @@ void FlowNetwork::end_at(Flow& flow, HostId host, HostPort all_port_entry) const
 
 void FlowNetwork::start(std::size_t index, Bytes payload) {
   Flow& flow = flows_[index];
-  const Ticks now = simulator_->now();
-  bool alone = solving_ == Solving::shared_flows;
-  for (const PipeId pipe : flow.pipes) {
-    PipeUse& use = uses_[raw(pipe)];
-    const std::size_t other = std::exchange(use.newest, static_cast<std::uint32_t>(index));
-    if (use.flows++ == 0) continue;
-    alone = false;
-    // A flow whose timer is due at this very time has nothing left to share.
-    if (const std::optional<Ticks> end = flows_[other].ends_alone; end && *end > now) {
-      solve(other, {flows_[other].rate_alone.value * (*end - now)});
-    }
-  }
-  const Bytes bytes = machine_->on_the_wire(payload);
-  if (!alone) {
-    solve(index, bytes);
-    return;
-  }
-  const Ticks end = now + ticks(bytes / flow.rate_alone);
-  flow.ends_alone = end;
-  timers_.add(end, index);
-}
-
-void FlowNetwork::solve(std::size_t index, Bytes bytes) {
-  Flow& flow = flows_[index];
-  flow.ends_alone.reset();
-  if (flow.needs_cap) flow.pipes.push_back(caps_.at(flow.rate_alone));
-  simulator_->start_flow(flow.pipes, bytes.value, index);
-  if (flow.needs_cap) flow.pipes.pop_back();
-}
-
-/// The timer of a flow that went to the solver still fires, perhaps when its record serves another.
-void FlowNetwork::end_if_alone(std::size_t index) {
-  std::optional<Ticks>& end = flows_[index].ends_alone;
-  if (!end || *end > simulator_->now()) return;
-  end.reset();
-  drained(index);
+  const double bytes = machine_->on_the_wire(payload).value;
+  if (shares_)
+    return shares_->start(static_cast<std::uint32_t>(index), flow.pipes, flow.rate_alone.value, bytes);
+  // Any other rate is that of a link on its path.
+  if (const auto cap = caps_.find(flow.rate_alone); cap != caps_.end()) flow.pipes.push_back(cap->second);
+  simulator_->start_flow(flow.pipes, bytes, index);
 }
 
 void FlowNetwork::drained(std::size_t index) {
   const Flow& flow = flows_[index];
-  for (const PipeId pipe : flow.pipes) --uses_[raw(pipe)].flows;
   listener(flow.relayed).left(flow.message);
   listener(flow.relayed).arrives(flow.message, simulator_->now() + ticks(flow.latency));
   flows_.release(index);

@@ -28,20 +28,20 @@ CheckedSchedule::CheckedSchedule(const Scenario& scenario, const Machine& machin
   cost_ = cost_of(transfers_);
 }
 
-Nanoseconds CheckedSchedule::time_by_flow() const {
+Nanoseconds CheckedSchedule::time_by_flow(std::optional<Nanoseconds> deadline) const {
   Simulator& simulator = start_simulator();
   FlowNetwork network(transfers_.machine(), simulator);
-  return finished(execute(transfers_, sync_, simulator, network));
+  return finished(execute(transfers_, sync_, simulator, network, deadline));
 }
 
-Nanoseconds CheckedSchedule::time_by_flit(LinkCounts* counts) const {
+Nanoseconds CheckedSchedule::time_by_flit(LinkCounts* counts, std::optional<Nanoseconds> deadline) const {
   const RoutePlan plan = route_plan();
   Simulator& simulator = start_simulator();
   const Fabric fabric(transfers_.machine(), plan.scheme(), plan.sharing(), plan.longest_packet());
   Kernel kernel(fabric);
   FlitNetwork network(fabric, kernel, plan, simulator);
   if (counts != nullptr) kernel.count_links(counts->watched);
-  const std::optional<Nanoseconds> time = execute(transfers_, sync_, simulator, network);
+  const std::optional<Nanoseconds> time = execute(transfers_, sync_, simulator, network, deadline);
   if (!time) kernel.check_for_deadlock();
   if (counts != nullptr) {
     counts->activity = kernel.link_activity();

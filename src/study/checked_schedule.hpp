@@ -32,9 +32,10 @@ class CheckedSchedule {
   const ScheduleCost& cost() const { return cost_; }
   RoutePlan route_plan() const { return {transfers_, sync_ == Sync::none || !cost_.exclusive}; }
 
-  Nanoseconds time_by_flow() const;
+  /// Both throw DeadlineMissed.
+  Nanoseconds time_by_flow(std::optional<Nanoseconds> deadline = {}) const;
   /// Fills `counts` unless it is null. Throws Deadlock.
-  Nanoseconds time_by_flit(LinkCounts* counts) const;
+  Nanoseconds time_by_flit(LinkCounts* counts, std::optional<Nanoseconds> deadline = {}) const;
 
  private:
   Sync sync_;

@@ -79,9 +79,9 @@ std::string save_links(const Scenario& scenario, const CheckedSchedule& checked,
   return name_of(*machine.topology, hottest);
 }
 
-/// With an empty folder, it saves nothing.
+/// With an empty folder, it saves nothing. A schedule that misses the deadline gets no time.
 Row measure(const Scenario& scenario, const Collective& collective, const Candidate& candidate,
-            const std::filesystem::path& folder) {
+            const std::filesystem::path& folder, std::optional<Nanoseconds> deadline = {}) {
   const Machine machine = machine_to_run(scenario);
   const Schedule& schedule = candidate.schedule;
   const CheckedSchedule checked(scenario, machine, collective, schedule);
@@ -116,11 +116,13 @@ Row measure(const Scenario& scenario, const Collective& collective, const Candid
     counts.watched = rehearse_for_hottest_link(checked);
   Nanoseconds time = cost.analytic_time;
   try {
-    if (scenario.model == Model::flow) time = checked.time_by_flow();
-    if (scenario.model == Model::flit) time = checked.time_by_flit(saves_links ? &counts : nullptr);
+    if (scenario.model == Model::flow) time = checked.time_by_flow(deadline);
+    if (scenario.model == Model::flit) time = checked.time_by_flit(saves_links ? &counts : nullptr, deadline);
   } catch (const Deadlock& deadlock) {
     row["status"] = "deadlock";
     row["note"] = deadlock.what();
+    return row;
+  } catch (const DeadlineMissed&) {
     return row;
   }
   row["time_ns"] = decimal(time.value);
@@ -146,8 +148,11 @@ Row measure_fastest(const Scenario& scenario, const Collective& collective,
   double best_time = std::numeric_limits<double>::infinity();
   for (const Shortlist::Entry& entry : finalists) {
     if (finalists.size() == 1 || cannot_beat(scenario, entry.analytic_time, best_time)) break;
-    const ChildResult trial =
-        ChildProcess([&] { return encode({measure(scenario, collective, entry.candidate, {})}); }).finish();
+    const std::optional<Nanoseconds> deadline =
+        best_row.empty() ? std::nullopt : std::optional(Nanoseconds{best_time});
+    const ChildResult trial = ChildProcess([&] {
+                                return encode({measure(scenario, collective, entry.candidate, {}, deadline)});
+                              }).finish();
     if (trial.failure) throw std::runtime_error(entry.candidate.algorithm + ": " + *trial.failure);
     Row row = decode(trial.output).at(0);
     if (const auto time = parse_number(row["time_ns"]); time && *time < best_time) {

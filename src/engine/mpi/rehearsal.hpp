@@ -27,6 +27,7 @@ class PlainClock final : public Simulator {
  private:
   [[noreturn]] static void refuse() { throw std::logic_error("a plain clock has only timers"); }
   void attach(Timed& /*model*/) override { refuse(); }
+  void solve(SharingProblem& /*problem*/) override { refuse(); }
   PipeId add_pipe(double /*bytes_a_tick*/, bool /*shared*/) override { refuse(); }
   void on_drained(std::function<void(std::uint64_t)> /*action*/) override { refuse(); }
   void start_flow(std::span<const PipeId> /*pipes*/, double /*bytes*/, std::uint64_t /*tag*/) override {

@@ -3,7 +3,6 @@
 #include <memory>
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/kernel/resource/Model.hpp>
-#include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "engine/simgrid/simulator.hpp"
+#include "engine/simgrid/versions.hpp"
 
 namespace torfly {
 namespace {
@@ -39,7 +39,7 @@ class NextRouteZone final : public kernel::routing::NetZoneImpl {
 
 class TimedModel final : public kernel::resource::Model {
  public:
-  explicit TimedModel(Timed& timed) : Model("wormhole"), timed_(&timed) {}
+  explicit TimedModel(Timed& timed) : Model("torfly"), timed_(&timed) {}
 
   double next_occurring_event(double now) override {
     const Ticks next = timed_->next_event();
@@ -51,23 +51,70 @@ class TimedModel final : public kernel::resource::Model {
   Timed* timed_;
 };
 
+/// SimGrid's max-min solver, in a model that the engine does not run.
+class Solver final : private kernel::resource::Model {
+ public:
+  Solver() : Model("shares") { set_maxmin_system(kernel::lmm::System::build("maxmin", false)); }
+
+  void solve(SharingProblem& problem) {
+    // The solver takes caps within its precision for equal, however small they are.
+    constexpr double scale = 0x1p30;
+    kernel::lmm::System& system = *get_maxmin_system();
+    for (std::size_t i = 0; i < problem.capacities.size(); ++i) {
+      if (i == constraints_.size()) constraints_.push_back(system.constraint_new(nullptr, 1));
+      system.update_constraint_bound(constraints_[i], scale * problem.capacities[i]);
+    }
+    variables_.clear();
+    auto use = problem.uses.begin();
+    for (const SharingProblem::Flow& flow : problem.flows) {
+      if (flow.uses == 0) continue;
+      auto* variable =
+          variables_.emplace_back(system.variable_new(&reader_, 1, scale * flow.rate, flow.uses));
+      for (const auto end = use + flow.uses; use != end; ++use)
+        system.expand(constraints_[*use], variable, 1, false);
+    }
+    system.solve();
+    auto variable = variables_.begin();
+    for (SharingProblem::Flow& flow : problem.flows) {
+      if (flow.uses == 0) continue;
+      reader_.set_variable(*variable);
+      flow.rate = reader_.get_rate() / scale;
+      system.variable_free(*variable++);
+    }
+    reader_.set_variable(nullptr);
+  }
+
+ private:
+  /// Only an action can read a variable's value.
+  struct Reader final : kernel::resource::Action {
+    explicit Reader(Model* model) : Action(model, 0, false) {}
+    void update_remains_lazy(double /*now*/) override {}
+  };
+
+  Reader reader_{this};
+  std::vector<kernel::lmm::Constraint*> constraints_;
+  std::vector<kernel::lmm::Variable*> variables_;
+};
+
 class SimGridSimulator final : public Simulator {
  public:
   SimGridSimulator() : engine_("torfly") {
     // The defaults model TCP. Full updates that solve only what changed are the fastest kind for coupled
     // flows.
-    for (const char* setting :
-         {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0", "network/optim:Full",
-          "network/maxmin-selective-update:yes", "maxmin/precision:1e-9", "surf/precision:1e-3"}) {
+    for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0",
+                                "network/optim:Full", "network/maxmin-selective-update:yes"}) {
       s4u::Engine::set_config(setting);
     }
+    s4u::Engine::set_config(versions::work_precision, 1e-9);
+    s4u::Engine::set_config(versions::time_precision, 1e-3);
     zone_ = new NextRouteZone();  // The engine owns it.
-    sender_ = zone_->create_host("sender", {1.0})->seal();
-    receiver_ = zone_->create_host("receiver", {1.0})->seal();
+    versions::install(*zone_, engine_);
+    sender_ = versions::add_host(*zone_, "sender")->seal();
+    receiver_ = versions::add_host(*zone_, "receiver")->seal();
     // Payloads are whole numbers and ours are not, so each flow is one unit whose rate is scaled by its size.
     // The two precisions then end a flow within 1e-12 of its size, so those due together end together.
-    zone_->get_iface()->get_network_model()->set_bw_factor_cb([this](auto&&...) { return 1 / next_bytes_; });
-    s4u::Activity::on_completion_cb([this](const s4u::Activity& activity) { finish(activity); });
+    versions::scale_rates_by(*zone_, [this] { return 1 / next_bytes_; });
+    versions::on_completion([this](const s4u::Activity& activity) { finish(activity); });
     s4u::Engine::on_time_advance_cb([this](double /*delta*/) { finished_.clear(); });
   }
 
@@ -79,8 +126,10 @@ class SimGridSimulator final : public Simulator {
 
   void attach(Timed& model) override { engine_.add_model(std::make_shared<TimedModel>(model)); }
 
+  void solve(SharingProblem& problem) override { solver_.solve(problem); }
+
   PipeId add_pipe(double bytes_a_tick, bool shared) override {
-    s4u::Link* link = zone_->create_link(std::to_string(pipes_.size()), {bytes_a_tick});
+    s4u::Link* link = versions::add_link(*zone_, std::to_string(pipes_.size()), bytes_a_tick);
     if (!shared) link->set_sharing_policy(s4u::Link::SharingPolicy::FATPIPE);
     pipes_.push_back(link->seal()->get_impl());
     return PipeId{static_cast<std::uint32_t>(pipes_.size() - 1)};
@@ -113,6 +162,7 @@ class SimGridSimulator final : public Simulator {
   }
 
   s4u::Engine engine_;
+  Solver solver_;
   NextRouteZone* zone_ = nullptr;
   s4u::Host* sender_ = nullptr;
   s4u::Host* receiver_ = nullptr;

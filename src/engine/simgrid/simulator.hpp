@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 namespace torfly {
 
@@ -23,6 +24,21 @@ class Timed {
 /// A capacity that flows share.
 enum class PipeId : std::uint32_t {};
 
+/// Flows that compete for capacities.
+struct SharingProblem {
+  struct Flow {
+    /// Its cap, which the solver replaces by its max-min fair share. Positive, if it uses anything.
+    double rate = 0;
+    /// How many of `uses` are its own. They follow those of the flow before.
+    std::uint32_t uses = 0;
+  };
+
+  std::vector<double> capacities;
+  std::vector<Flow> flows;
+  /// Positions in `capacities`.
+  std::vector<std::uint32_t> uses;
+};
+
 class Simulator {
  public:
   virtual ~Simulator() = default;
@@ -31,8 +47,10 @@ class Simulator {
   virtual void call_at(Ticks time, std::function<void()> action) = 0;
   virtual void attach(Timed& model) = 0;
 
-  /// Pipes are numbered from 0, and all come before the first flow. A pipe that is not `shared` caps each
-  /// flow on its own.
+  virtual void solve(SharingProblem& problem) = 0;
+
+  /// Flows that SimGrid runs all by itself, which is slow. Pipes are numbered from 0, and all come before the
+  /// first flow. A pipe that is not `shared` caps each flow on its own.
   virtual PipeId add_pipe(double bytes_a_tick, bool shared) = 0;
   virtual void on_drained(std::function<void(std::uint64_t tag)> action) = 0;
   /// Drains at its max-min fair share of the pipes, with no latency.
