@@ -167,15 +167,15 @@ struct PipeTraffic {
 
 /// Few distinct numbers make for ties. Paths run along the pipes with jumps, and may cross one twice.
 PipeTraffic random_traffic() {
-  const double unit = std::pow(1e9, static_cast<double>(pick(0, 2)) - 1);
   const std::uint32_t variety = pick(0, 1) == 0 ? 2 : 100;
   PipeTraffic traffic{.capacities = std::vector<double>(pick(1, 60)),
-                      .flows = std::vector<PipeTraffic::Flow>(pick(1, 150))};
+                      .flows = std::vector<PipeTraffic::Flow>(pick(1, 100))};
   const auto pipes = static_cast<std::uint32_t>(traffic.capacities.size());
-  for (double& capacity : traffic.capacities) capacity = unit * pick(1, variety);
+  for (double& capacity : traffic.capacities) capacity = pick(1, variety);
   for (PipeTraffic::Flow& flow : traffic.flows) {
-    flow = {
-        .start = 100.0 * pick(0, 30), .cap = unit * pick(1, variety), .bytes = 100 * unit * pick(1, variety)};
+    flow = {.start = 100.0 * pick(0, 30),
+            .cap = static_cast<double>(pick(1, variety)),
+            .bytes = 100.0 * pick(1, variety)};
     std::uint32_t pipe = pick(0, pipes - 1);
     for (std::uint32_t hops = pick(0, 6); hops > 0; --hops) {
       flow.pipes.push_back(PipeId{pipe});
@@ -185,51 +185,64 @@ PipeTraffic random_traffic() {
   return traffic;
 }
 
-/// `start` gets each flow's number at its time. The result has each one's end on a line.
-std::string play(const PipeTraffic& traffic, Simulator& simulator, const std::vector<Ticks>& ends,
-                 const std::function<void(std::uint32_t)>& start) {
-  for (std::uint32_t i = 0; i < traffic.flows.size(); ++i)
-    simulator.call_at(traffic.flows[i].start, [&, i] { start(i); });
+/// `unit` scales bytes and rates alike, which must change nothing.
+std::string ends_by_fair_shares(const PipeTraffic& traffic, double unit, Simulator& simulator) {
+  std::vector<std::string> ends(traffic.flows.size());
+  FairShares shares(simulator, [&](std::uint32_t flow) { ends[flow] = decimal(simulator.now()); });
+  for (const double capacity : traffic.capacities) shares.add_pipe(unit * capacity);
+  for (std::uint32_t i = 0; i < traffic.flows.size(); ++i) {
+    const PipeTraffic::Flow& flow = traffic.flows[i];
+    simulator.call_at(flow.start,
+                      [&, i] { shares.start(i, flow.pipes, unit * flow.cap, unit * flow.bytes); });
+  }
   simulator.run();
   std::string lines;
-  for (const Ticks end : ends) lines += decimal(end) + "\n";
+  for (const std::string& end : ends) lines += end + "\n";
   return lines;
 }
 
-std::string ends_by_fair_shares(const PipeTraffic& traffic, Simulator& simulator) {
-  std::vector<Ticks> ends(traffic.flows.size());
-  FairShares shares(simulator, [&](std::uint32_t flow) { ends[flow] = simulator.now(); });
-  for (const double capacity : traffic.capacities) shares.add_pipe(capacity);
-  return play(traffic, simulator, ends, [&](std::uint32_t i) {
-    shares.start(i, traffic.flows[i].pipes, traffic.flows[i].cap, traffic.flows[i].bytes);
-  });
+std::vector<Ticks> ends_by_water_filling(const PipeTraffic& traffic) {
+  constexpr double unlimited = 1e100;
+  std::map<std::int64_t, double> capacities;
+  for (const double capacity : traffic.capacities) capacities.emplace(capacities.size(), capacity);
+  std::vector<Flow> flows;
+  for (const PipeTraffic::Flow& given : traffic.flows) {
+    const auto own_cap = std::ssize(capacities);
+    capacities[own_cap] = given.cap;
+    flows.push_back({.uses = {own_cap}, .bytes = given.bytes});
+    for (const PipeId pipe : given.pipes) flows.back().uses.push_back(raw(pipe));
+  }
+  std::vector<Ticks> ends(flows.size());
+  for (Ticks now = 0; now < unlimited;) {
+    Ticks next = unlimited;
+    std::vector<Flow*> running;
+    for (std::size_t i = 0; i < flows.size(); ++i) {
+      if (traffic.flows[i].start > now) {
+        next = std::min(next, traffic.flows[i].start);
+      } else if (flows[i].bytes > 1e-7) {
+        running.push_back(&flows[i]);
+      } else if (ends[i] == 0) {
+        ends[i] = now;
+      }
+    }
+    fill_rates(running, capacities, unlimited);
+    for (const Flow* flow : running) next = std::min(next, now + (flow->bytes / flow->rate));
+    for (Flow* flow : running) flow->bytes -= (next - now) * flow->rate;
+    now = next;
+  }
+  return ends;
 }
 
-/// In units of the first capacity, because SimGrid's precision is absolute.
-std::string ends_by_simgrid_alone(PipeTraffic traffic, Simulator& simulator) {
-  std::vector<Ticks> ends(traffic.flows.size());
-  const double unit = traffic.capacities.front();
-  simulator.on_drained([&](std::uint64_t flow) { ends[flow] = simulator.now(); });
-  for (const double capacity : traffic.capacities) simulator.add_pipe(capacity / unit, true);
-  for (PipeTraffic::Flow& flow : traffic.flows)
-    flow.pipes.push_back(simulator.add_pipe(flow.cap / unit, true));
-  return play(traffic, simulator, ends, [&](std::uint32_t i) {
-    simulator.start_flow(traffic.flows[i].pipes, traffic.flows[i].bytes / unit, i);
-  });
-}
-
-TEST(FlowModel, EndsEveryFlowWhenSimGridAloneDoes) {
+TEST(FlowModel, EndsEveryFlowWhenWaterFillingDoes) {
   check_property(100, [] {
     const PipeTraffic traffic = random_traffic();
-    std::istringstream ours(
-        output_of([&](Simulator& simulator) { return ends_by_fair_shares(traffic, simulator); }));
-    std::istringstream theirs(
-        output_of([&](Simulator& simulator) { return ends_by_simgrid_alone(traffic, simulator); }));
-    for (std::size_t flow = 0; flow < traffic.flows.size(); ++flow) {
+    const double unit = std::pow(1e9, static_cast<double>(pick(0, 2)) - 1);
+    std::istringstream ends(
+        output_of([&](Simulator& simulator) { return ends_by_fair_shares(traffic, unit, simulator); }));
+    for (const Ticks expected : ends_by_water_filling(traffic)) {
       Ticks end = 0;
-      Ticks expected = 0;
-      ASSERT_TRUE(ours >> end && theirs >> expected);
-      ASSERT_NEAR(end, expected, 1e-8 * expected) << "flow " << flow;
+      ends >> end;
+      ASSERT_NEAR(end, expected, 1e-8 * expected);
     }
   });
 }

@@ -37,11 +37,12 @@ void FairShares::start(std::uint32_t index, std::span<const PipeId> pipes, doubl
   double spare = cap;
   for (const PipeId id : pipes) {
     Pipe& pipe = pipes_[static_cast<std::uint32_t>(id)];
+    const bool crosses_again = !pipe.users.empty() && pipe.users.back().flow == index;
+    spare = crosses_again ? 0 : std::min(spare, pipe.spare);
     pipe.users.push_back({index, static_cast<std::uint32_t>(flow.hops.size())});
     flow.hops.push_back({static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(pipe.users.size() - 1)});
-    spare = std::min(spare, pipe.spare);
   }
-  // One that finds room for its cap changes nothing for the others.
+  // One that finds room for its cap changes nothing for the others. The solver sees to paths that loop.
   const bool fits = spare >= cap * (1 - rate_rounding);
   flow.rate = fits ? cap : 0;
   ends_.add({fits ? now + (bytes / cap) : never, index});
