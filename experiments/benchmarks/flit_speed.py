@@ -1,13 +1,13 @@
-#!/usr/bin/env python3
-"""Cycles a CPU second of the flit model and of BookSim 2: whole process, one thread, in alternating rounds."""
+"""Cycles a CPU second of the flit model, BookSim 2 and CNSim: whole process, one thread, in alternating rounds."""
 
 from __future__ import annotations
 
-import argparse
 import statistics
+from collections.abc import Callable
 from pathlib import Path
 
 from booksim import Case, Run, run_booksim, run_torfly
+from cnsim import run_cnsim, supports
 
 # Each case with a quarter of the cycles that both simulators run: several seconds of BookSim.
 CASES: list[tuple[Case, int]] = [
@@ -19,6 +19,14 @@ CASES: list[tuple[Case, int]] = [
     (Case(4, 0, packet=8, load=0.1), 1500),
     (Case(4, 0, packet=8, load=0.5), 500),
 ]
+# The kernel was not tuned on these.
+OTHER_CASES: list[tuple[Case, int]] = [
+    (Case(8, 2, packet=4, load=0.3, vcs=4), 8000),
+    (Case(12, 2, packet=16, load=0.15, vcs=8, grid="mesh"), 3000),
+    (Case(6, 3, packet=2, load=0.2, vcs=6), 1500),
+    (Case(32, 2, packet=20, load=0.03, pattern="tornado"), 1500),
+    (Case(3, 0, packet=4, load=0.3, vcs=3, routing="ugal"), 1500),
+]
 
 
 def median_speed(runs: list[Run]) -> float:
@@ -29,29 +37,28 @@ def peak(runs: list[Run]) -> float:
     return max(run.usage.peak_megabytes for run in runs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("booksim", type=Path, help="a BookSim 2 binary, built elsewhere")
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-
-    print("| Network | Packet | Load | Cycles | BookSim cycles/s | torfly cycles/s | Ratio | BookSim MB | torfly MB |")
+def compare(torfly: Path, peer: str, run_peer: Callable[[Case, int], Run], cases: list[tuple[Case, int]], rounds: int) -> None:
+    print(f"| Network | Packet | Load | Cycles | {peer} cycles/s | torfly cycles/s | Ratio | {peer} MB | torfly MB |")
     print("|---|---|---|---|---|---|---|---|---|")
     ratios: list[float] = []
-    for case, period in CASES:
+    for case, period in cases:
         theirs: list[Run] = []
         ours: list[Run] = []
-        for _ in range(options.rounds):
-            theirs.append(run_booksim(options.booksim, case, period))
-            ours.append(run_torfly(options.torfly, case, period))
+        for _ in range(rounds):
+            theirs.append(run_peer(case, period))
+            ours.append(run_torfly(torfly, case, period))
         if abs(ours[0].accepted / theirs[0].accepted - 1) > 0.05:
             raise RuntimeError(f"{case} is not the same work: accepted {ours[0].accepted} and {theirs[0].accepted}")
         ratios.append(median_speed(ours) / median_speed(theirs))
         print(f"| {case.network} | {case.packet} | {case.load} | {4 * period:,} | {median_speed(theirs):,.0f} "
-              f"| {median_speed(ours):,.0f} | {ratios[-1]:.0f} | {peak(theirs):.0f} | {peak(ours):.0f} |", flush=True)
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.0f}, least {min(ratios):.0f}")
+              f"| {median_speed(ours):,.0f} | {ratios[-1]:.1f} | {peak(theirs):.0f} | {peak(ours):.0f} |", flush=True)
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}, least {min(ratios):.1f}")
 
 
-if __name__ == "__main__":
-    main()
+def report_booksim(torfly: Path, booksim: Path, cases: list[tuple[Case, int]], rounds: int) -> None:
+    compare(torfly, "BookSim", lambda case, period: run_booksim(booksim, case, period), cases, rounds)
+
+
+def report_cnsim(torfly: Path, cnsim: Path, rounds: int) -> None:
+    cases = [(case, 3 * period) for case, period in CASES if supports(case)]
+    compare(torfly, "CNSim", lambda case, period: run_cnsim(cnsim, case, period), cases, rounds)
