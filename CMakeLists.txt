@@ -47,6 +47,11 @@ target_compile_features(torfly_all INTERFACE cxx_std_20)
 set_property(TARGET torfly_all PROPERTY INTERFACE_LINK_OPTIONS
   "$<BUILD_INTERFACE:LINKER:-rpath,$<TARGET_FILE_DIR:torfly_simgrid>>")
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(library_speed EXCLUDE_FROM_ALL experiments/benchmarks/library_speed.cpp)
+  target_link_libraries(library_speed PRIVATE torfly::torfly)
+endif()
+
 if(TORFLY_TESTS)
   enable_testing()
   add_subdirectory(tests)

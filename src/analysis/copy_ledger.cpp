@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <boost/dynamic_bitset.hpp>
 #include <utility>
 #include <vector>
 
@@ -9,16 +10,28 @@ namespace torfly {
 namespace {
 
 /// What a rank holds. Adding to a RunSet costs its whole size, so scattered pieces gather in a small one
-/// first.
+/// first. Once a bit for each piece is the smaller, it keeps that instead.
 class Holding {
  public:
+  explicit Holding(std::uint64_t pieces) : pieces_(pieces) {}
+
   void add(std::span<const PieceRun> runs) {
+    if (!lacking_.empty()) return mark(runs);
     recent_.add(runs);
     const std::size_t waiting = recent_.runs().size();
-    if (waiting * waiting > 4 * settled_.runs().size()) settled_.add(std::exchange(recent_, {}).runs());
+    if (waiting * waiting <= 4 * settled_.runs().size()) return;
+    settled_.add(std::exchange(recent_, {}).runs());
+    if (settled_.runs().size() < 8 + (pieces_ / (8 * sizeof(PieceRun)))) return;
+    lacking_.resize(pieces_, true);
+    mark(std::exchange(settled_, {}).runs());
   }
 
   std::optional<std::uint64_t> first_missing(PieceRun run) const {
+    if (!lacking_.empty() && run.count > 0) {
+      if (lacking_[run.first]) return run.first;
+      const std::uint64_t next = run.count > 1 ? lacking_.find_next(run.first) : run.end();
+      return next < run.end() ? std::optional(next) : std::nullopt;
+    }
     while (const auto unsettled = settled_.first_missing(run)) {
       const auto missing = recent_.first_missing({*unsettled, run.end() - *unsettled});
       if (!missing || missing == unsettled) return missing;
@@ -28,8 +41,14 @@ class Holding {
   }
 
  private:
+  void mark(std::span<const PieceRun> runs) {
+    for (const PieceRun& run : runs) lacking_.reset(run.first, run.count);
+  }
+
+  std::uint64_t pieces_;
   RunSet settled_;
   RunSet recent_;
+  boost::dynamic_bitset<> lacking_;
 };
 
 class CopyLedger final : public Ledger {
@@ -38,7 +57,7 @@ class CopyLedger final : public Ledger {
       : collective_(followed.collective),
         parts_(followed.parts),
         origins_(followed.ranks),
-        held_(collective_.ranks),
+        held_(collective_.ranks, Holding(collective_.block_count() * parts_)),
         arriving_(collective_.ranks) {
     for (std::uint32_t rank = 0; rank < held_.size(); ++rank) {
       const PieceRun own = at_start(rank);

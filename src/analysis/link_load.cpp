@@ -26,46 +26,52 @@ void count_paths(std::span<const Arc> arcs, std::size_t vertices, std::vector<do
   for (const Arc& arc : std::views::reverse(arcs)) paths[arc.from] += std::max(1.0, paths[arc.to]);
 }
 
-/// Where routes depend only on offsets, the graph from every router to router 0 serves every target.
+/// Where routes depend only on offsets, the graph toward router 0 serves every target.
 struct SharedGraph {
-  SharedGraph(const Machine& machine, RouteState state)
-      : grid(require_grid(*machine.topology).sides()),
-        graph(*machine.topology, *machine.routing),
-        moved(grid.size()) {
+  static constexpr RouteGraph::Vertex none = std::numeric_limits<RouteGraph::Vertex>::max();
+
+  /// `sends` goes by router.
+  SharedGraph(const Machine& machine, RouteState state, const std::vector<bool>& sends)
+      : graph(*machine.topology, *machine.routing), starts(sends.size(), none) {
     graph.aim_at(RouterId{0});
-    for (const RouterId router : Each<RouterId>{grid.size()}) graph.source(router, state);
+    for (std::uint32_t router = 0; router < sends.size(); ++router) {
+      if (sends[router]) starts[router] = graph.source(RouterId{router}, state);
+    }
     arcs = graph.complete();
     count_paths(arcs, graph.size(), paths);
     for (const Arc& arc : arcs) tails.push_back(raw(graph.router(arc.from)));
   }
 
-  RankGrid grid;
   RouteGraph graph;
+  /// By router: its vertex as a source.
+  std::vector<RouteGraph::Vertex> starts;
   std::span<const Arc> arcs;
   std::vector<double> paths;
   /// By arc: the router that it leaves.
   std::vector<std::uint32_t> tails;
-  /// By router: what its links' numbers gain when router 0 moves to the target in hand.
-  std::vector<std::uint32_t> moved;
 };
 
 /// Pushes everything bound for one router, from one state, through the routing's graph at once.
 class Spreader {
  public:
-  Spreader(const Machine& machine, LinkLoads& loads)
+  Spreader(const Machine& machine, LinkLoads& loads, bool counts_paths)
       : machine_(&machine),
         topology_(machine.topology.get()),
         loads_(&loads),
-        graph_(*topology_, *machine.routing) {}
+        // A pair's legs are scattered over many calls, so its paths are not counted.
+        counts_paths_(counts_paths && machine.routing->legged() == nullptr),
+        graph_(*topology_, *machine.routing) {
+    if (machine.routing->traits().translation_invariant && !topology_->has_faults())
+      torus_ = std::make_unique<RankGrid>(require_grid(*topology_).sides());
+  }
 
   void spread(RouterId target, RouteState state, std::span<const Source> sources) {
     Shortcut& shortcut = shortcuts_[state];
-    starts_.clear();
-    const std::vector<double>& paths = sources.size() >= shortcut.crowd
-                                           ? by_shared_graph(target, state, sources, shortcut)
-                                           : by_own_graph(target, state, sources, shortcut);
-    // A pair's legs are scattered over many calls, so its paths are not counted.
-    for (std::size_t i = 0; i < sources.size() && machine_->routing->legged() == nullptr; ++i) {
+    const std::vector<double>& paths =
+        sources.size() >= shortcut.crowd && find_shared_starts(target, state, sources, shortcut)
+            ? by_shared_graph(target, sources, *shortcut.graph)
+            : by_own_graph(target, state, sources, shortcut);
+    for (std::size_t i = 0; i < sources.size() && counts_paths_; ++i) {
       traffic_ += sources[i].amount;
       weighted_paths_ += sources[i].amount * paths[starts_[i]];
       loads_->fewest_paths = std::min(loads_->fewest_paths, paths[starts_[i]]);
@@ -76,10 +82,17 @@ class Spreader {
   double mean_paths() const { return traffic_ > 0 ? static_cast<double>(weighted_paths_ / traffic_) : 0; }
 
  private:
+  /// Past this, no further state gets a shared graph.
+  static constexpr std::size_t most_arcs_held = std::size_t{1} << 21U;
+
   struct Shortcut {
     /// With this many sources, the shared graph is the quicker.
     std::size_t crowd = std::numeric_limits<std::size_t>::max();
+    /// By offset from the target. A leg's state may make sense from some only, so they are learned from use.
+    std::vector<bool> sends;
     std::unique_ptr<SharedGraph> graph;
+    /// The crowds that the graph lacked a source for.
+    std::uint32_t misses = 0;
   };
 
   template <class LinkOf>
@@ -97,40 +110,62 @@ class Spreader {
   const std::vector<double>& by_own_graph(RouterId target, RouteState state, std::span<const Source> sources,
                                           Shortcut& shortcut) {
     graph_.aim_at(target);
+    starts_.clear();
     for (const Source& source : sources) starts_.push_back(graph_.source(source.router, state));
-    // A leg's state may make sense from some routers only, and the shared graph starts it from all.
     const bool suits_all =
         machine_->routing->legged() == nullptr || graph_.size() == topology_->router_count();
     const std::span<const Arc> arcs = graph_.complete();
     push(sources, arcs, graph_.size(), [&](std::size_t i) { return raw(arcs[i].link); });
-    count_paths(arcs, graph_.size(), paths_);
+    if (counts_paths_) count_paths(arcs, graph_.size(), paths_);
     // Following a ready graph is about ten times as quick as making one.
-    if (suits_all && machine_->routing->traits().translation_invariant && !topology_->has_faults() &&
-        graph_.size() > topology_->router_count() / 8) {
-      shortcut.crowd = sources.size();
+    if (torus_ && graph_.size() > topology_->router_count() / 8) {
+      shortcut.crowd = std::min(shortcut.crowd, sources.size());
+      if (suits_all || shortcut.sends.empty()) shortcut.sends.assign(torus_->size(), suits_all);
     }
     return paths_;
   }
 
-  const std::vector<double>& by_shared_graph(RouterId target, RouteState state,
-                                             std::span<const Source> sources, Shortcut& shortcut) {
-    if (!shortcut.graph) shortcut.graph = std::make_unique<SharedGraph>(*machine_, state);
-    SharedGraph& shared = *shortcut.graph;
-    const Rank origin{raw(target)};
-    for (const Source& source : sources)
-      starts_.push_back(raw(shared.grid.subtract(Rank{raw(source.router)}, origin)));
-    for (const Rank router : Each<Rank>{shared.grid.size()}) {
-      shared.moved[raw(router)] = (raw(shared.grid.add(router, origin)) - raw(router)) * topology_->radix();
+  /// Returns whether the shared graph has them all. It is made anew only after several misses.
+  bool find_shared_starts(RouterId target, RouteState state, std::span<const Source> sources,
+                          Shortcut& shortcut) {
+    starts_.clear();
+    bool complete = shortcut.graph != nullptr;
+    for (const Source& source : sources) {
+      const std::uint32_t offset = raw(torus_->subtract(Rank{raw(source.router)}, Rank{raw(target)}));
+      starts_.push_back(offset);
+      shortcut.sends[offset] = true;
+      complete = complete && shortcut.graph->starts[offset] != SharedGraph::none;
     }
+    if (!complete) {
+      if (shortcut.misses++ % 4 != 0 || (!shortcut.graph && arcs_held_ >= most_arcs_held)) return false;
+      if (shortcut.graph) arcs_held_ -= shortcut.graph->arcs.size();
+      shortcut.graph = std::make_unique<SharedGraph>(*machine_, state, shortcut.sends);
+      arcs_held_ += shortcut.graph->arcs.size();
+    }
+    for (RouteGraph::Vertex& start : starts_) start = shortcut.graph->starts[start];
+    return true;
+  }
+
+  const std::vector<double>& by_shared_graph(RouterId target, std::span<const Source> sources,
+                                             const SharedGraph& shared) {
+    moved_.resize(torus_->size());
+    for (const Rank router : Each<Rank>{torus_->size()})
+      moved_[raw(router)] = (raw(torus_->add(router, Rank{raw(target)})) - raw(router)) * topology_->radix();
     push(sources, shared.arcs, shared.graph.size(),
-         [&](std::size_t i) { return raw(shared.arcs[i].link) + shared.moved[shared.tails[i]]; });
+         [&](std::size_t i) { return raw(shared.arcs[i].link) + moved_[shared.tails[i]]; });
     return shared.paths;
   }
 
   const Machine* machine_;
   const Topology* topology_;
   LinkLoads* loads_;
+  bool counts_paths_;
   RouteGraph graph_;
+  /// Null unless routes move with their pairs.
+  std::unique_ptr<RankGrid> torus_;
+  /// By router: what its links' numbers gain when router 0 moves to the target in hand.
+  std::vector<std::uint32_t> moved_;
+  std::size_t arcs_held_ = 0;
   std::map<RouteState, Shortcut> shortcuts_;
   /// By source: its vertex.
   std::vector<RouteGraph::Vertex> starts_;
@@ -140,10 +175,27 @@ class Spreader {
   long double weighted_paths_ = 0;
 };
 
+/// Ranks of one router that send to the same ranks load the links as one would.
+Pattern joined_by_router(const Machine& machine, const Pattern& pattern) {
+  Pattern joined;
+  for (const Demand& demand : pattern.demands) {
+    Demand* last = joined.demands.empty() ? nullptr : &joined.demands.back();
+    if (last != nullptr && last->first == demand.first && last->count == demand.count &&
+        machine.router_of(last->source) == machine.router_of(demand.source)) {
+      last->each += demand.each;
+    } else {
+      joined.demands.push_back(demand);
+    }
+  }
+  return joined;
+}
+
 /// Visits (target, its sources) for every router, or for router 0 alone where that stands for all.
 template <class Visit>
 void for_each_target(const Machine& machine, const Pattern& pattern, bool symmetric, Visit visit) {
-  const DemandIndex demands(machine, pattern);
+  const DemandIndex demands = machine.ranks_per_router() > 1
+                                  ? DemandIndex(machine, joined_by_router(machine, pattern))
+                                  : DemandIndex(machine, pattern);
   std::vector<Source> sources;
   for (const RouterId target : Each<RouterId>{symmetric ? 1 : machine.topology->router_count()}) {
     list_sources(machine, demands, target, sources);
@@ -184,14 +236,14 @@ void sum_by_port(std::vector<double>& by_link, std::uint32_t radix) {
     by_link[link] = static_cast<double>(by_port[link % radix]);
 }
 
-/// Fills in the links and paths, and adds to `distance` unless that is null.
+/// Fills in the links. Unless `distance` is null, it adds to that and counts the paths too.
 LinkLoads spread(const Machine& machine, const Pattern& pattern, DistanceSum* distance) {
   require_oblivious(*machine.routing, "an exact analysis of loads");
   const Topology& topology = *machine.topology;
   LinkLoads loads{.by_link = std::vector<double>(topology.link_slots())};
   std::optional<RankGrid> translations;
   if (looks_the_same_everywhere(machine, pattern)) translations.emplace(require_grid(topology).sides());
-  Spreader spreader(machine, loads);
+  Spreader spreader(machine, loads, distance != nullptr);
   LegMerger legs(machine, std::bind_front(&Spreader::spread, &spreader),
                  translations ? &*translations : nullptr);
   for_each_target(machine, pattern, translations.has_value(),

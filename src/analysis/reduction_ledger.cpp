@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "analysis/ledger.hpp"
@@ -62,47 +63,74 @@ class Checksum {
   std::uint64_t sum_ = 0;
 };
 
-/// Visits each stretch of `run` that has one value. An entry's value stands up to the next entry's piece.
-template <class Segments, class Visit>
-void for_each_stretch(Segments& segments, PieceRun run, Visit visit) {
-  auto at = std::prev(segments.upper_bound(run.first));
-  at = segments.try_emplace(std::next(at), run.first, at->second);
-  while (at->first < run.end()) {
-    auto next = std::next(at);
-    if (next == segments.end() || next->first > run.end())
-      next = segments.try_emplace(next, run.end(), at->second);
-    visit(PieceRun{at->first, next->first - at->first}, at->second);
-    at = next;
+/// A value for each piece. Stretches of pieces share one, until there are so many that an array is the
+/// smaller.
+template <class Value>
+class PieceValues {
+ public:
+  PieceValues(std::uint64_t pieces, Value everywhere)
+      : pieces_(pieces), stretches_{{0, std::move(everywhere)}} {}
+
+  /// Visits (stretch, value) throughout `run`. A change to the value holds for just that stretch.
+  template <class Visit>
+  void for_each(PieceRun run, Visit visit) {
+    // Values that own memory are better shared.
+    if (std::is_trivially_copyable_v<Value> && stretches_.size() > 8 + (pieces_ / 16)) spell_out();
+    if (!each_.empty()) {
+      for (std::uint64_t piece = run.first; piece < run.end(); ++piece)
+        visit(PieceRun{piece, 1}, each_[piece]);
+      return;
+    }
+    auto at = std::prev(stretches_.upper_bound(run.first));
+    at = stretches_.try_emplace(std::next(at), run.first, at->second);
+    while (at->first < run.end()) {
+      auto next = std::next(at);
+      if (next == stretches_.end() || next->first > run.end())
+        next = stretches_.try_emplace(next, run.end(), at->second);
+      visit(PieceRun{at->first, next->first - at->first}, at->second);
+      at = next;
+    }
   }
-}
+
+ private:
+  void spell_out() {
+    each_.reserve(pieces_);
+    for (auto at = stretches_.begin(); at != stretches_.end();) {
+      const Value& value = at++->second;
+      each_.resize(at == stretches_.end() ? pieces_ : at->first, value);
+    }
+    stretches_.clear();
+  }
+
+  std::uint64_t pieces_;
+  /// An entry's value stands up to the next entry's piece. One of the two is empty.
+  std::map<std::uint64_t, Value> stretches_;
+  std::vector<Value> each_;
+};
 
 template <class Sum>
 class ReductionLedger final : public Ledger {
  public:
   explicit ReductionLedger(const Followed& followed)
-      : collective_(followed.collective),
-        parts_(followed.parts),
-        blocks_(followed.ranks),
-        vectors_(collective_.ranks) {
+      : collective_(followed.collective), parts_(followed.parts), blocks_(followed.ranks) {
     for (const Rank rank : Each<Rank>{collective_.ranks}) {
-      vectors_[raw(rank)][0] = {Sum(rank)};
+      vectors_.emplace_back(collective_.block_count() * parts_, Value{Sum(rank)});
       all_ = rank == Rank{0} ? Sum(rank) : all_ + Sum(rank);
     }
   }
 
   void play(std::size_t index, const Step& step) override {
-    std::vector<Parcel> parcels;
-    for (std::size_t i = 0; i < step.size(); ++i) {
+    parcels_.clear();
+    ends_.clear();
+    for (std::size_t i = 0; i < step.size(); ++i) pack(step[i]);
+    for (std::size_t i = 0, next = 0; i < step.size(); ++i) {
       const Message message = step[i];
-      for (const PieceRun& run : message.pieces) {
-        for_each_stretch(vectors_[raw(message.from)], run, [&](PieceRun stretch, const Value& value) {
-          parcels.push_back({message.from, message.to, message.reduces, stretch, value.sum});
+      for (; next < ends_[i]; ++next) {
+        const Parcel& parcel = parcels_[next];
+        vectors_[raw(message.to)].for_each(parcel.pieces, [&](PieceRun stretch, Value& value) {
+          receive(static_cast<StepNumber>(index), message, parcel.sum, stretch.first, value);
         });
       }
-    }
-    for (const Parcel& parcel : parcels) {
-      for_each_stretch(vectors_[raw(parcel.to)], parcel.pieces,
-                       [&](PieceRun stretch, Value& value) { receive(index, parcel, stretch.first, value); });
     }
   }
 
@@ -117,63 +145,76 @@ class ReductionLedger final : public Ledger {
   }
 
  private:
-  static constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+  using StepNumber = std::uint32_t;
+  static constexpr StepNumber never = std::numeric_limits<StepNumber>::max();
 
   struct Value {
     Sum sum;
     /// The last step that changed it, and whether that was by overwriting.
-    std::size_t changed_in = never;
+    StepNumber changed_in = never;
     bool overwritten = false;
   };
   /// A value as its sender held it when the step began.
   struct Parcel {
-    Rank from;
-    Rank to;
-    bool reduces;
     PieceRun pieces;
     Sum sum;
   };
 
-  void expect_complete(Rank rank, PieceRun blocks) const {
-    const std::map<std::uint64_t, Value>& segments = vectors_[raw(rank)];
-    const std::uint64_t first = blocks.first * parts_;
-    for (auto at = std::prev(segments.upper_bound(first));
-         at != segments.end() && at->first < blocks.end() * parts_; ++at) {
-      if (const auto absent = at->second.sum.absent_from(all_)) {
-        throw ScheduleError(
-            fmt::format("after the last step, {} of rank {} lacks the contribution of rank {}",
-                        piece_name(std::max(at->first, first), parts_), raw(rank), *absent));
-      }
+  void pack(const Message& message) {
+    for (const PieceRun& run : message.pieces) {
+      vectors_[raw(message.from)].for_each(run, [&](PieceRun stretch, const Value& value) {
+        if (stretch.first > run.first && parcels_.back().sum == value.sum) {
+          parcels_.back().pieces.count += stretch.count;
+        } else {
+          parcels_.push_back({stretch, value.sum});
+        }
+      });
     }
+    ends_.push_back(parcels_.size());
   }
 
-  void receive(std::size_t index, const Parcel& parcel, std::uint64_t piece, Value& value) const {
-    const bool repeats = value.overwritten && !parcel.reduces && value.sum == parcel.sum;
-    if (value.changed_in == index && (value.overwritten || !parcel.reduces) && !repeats) {
+  void expect_complete(Rank rank, PieceRun blocks) const {
+    vectors_[raw(rank)].for_each(
+        {blocks.first * parts_, blocks.count * parts_}, [&](PieceRun stretch, const Value& value) {
+          if (const auto absent = value.sum.absent_from(all_)) {
+            throw ScheduleError(
+                fmt::format("after the last step, {} of rank {} lacks the contribution of rank {}",
+                            piece_name(stretch.first, parts_), raw(rank), *absent));
+          }
+        });
+  }
+
+  void receive(StepNumber index, const Message& message, const Sum& sum, std::uint64_t piece,
+               Value& value) const {
+    const bool repeats = value.overwritten && !message.reduces && value.sum == sum;
+    if (value.changed_in == index && (value.overwritten || !message.reduces) && !repeats) {
       throw ScheduleError(
           fmt::format("step {}: {} of rank {} is overwritten while another message changes it, so "
                       "the result depends on which arrives first",
-                      index, piece_name(piece, parts_), raw(parcel.to)));
+                      index, piece_name(piece, parts_), raw(message.to)));
     }
-    if (!parcel.reduces) {
-      value = {parcel.sum, index, true};
+    if (!message.reduces) {
+      value = {sum, index, true};
       return;
     }
-    if (const auto twice = value.sum.shared_with(parcel.sum)) {
+    if (const auto twice = value.sum.shared_with(sum)) {
       throw ScheduleError(
           fmt::format("step {}: the message from rank {} adds the contribution of rank {} twice to {} "
                       "of rank {}",
-                      index, raw(parcel.from), *twice, piece_name(piece, parts_), raw(parcel.to)));
+                      index, raw(message.from), *twice, piece_name(piece, parts_), raw(message.to)));
     }
-    value = {value.sum + parcel.sum, index, false};
+    value = {value.sum + sum, index, false};
   }
 
   Collective collective_;
   std::uint64_t parts_;
   RunSet blocks_;
   Sum all_;
-  /// By rank, and then by first piece.
-  std::vector<std::map<std::uint64_t, Value>> vectors_;
+  /// By rank. Reading cuts stretches, and changes no value.
+  mutable std::vector<PieceValues<Value>> vectors_;
+  /// Those of the step in hand, and by message where its own end.
+  std::vector<Parcel> parcels_;
+  std::vector<std::size_t> ends_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "analysis/step_load.hpp"
 
@@ -33,7 +34,8 @@ class Coster {
     for (std::size_t index = 0; index < transfers_->step_count(); ++index) {
       transfers_->write(index, step);
       if (step.size() == 0) continue;
-      const std::optional<StepLoad::Totals> quick = grid != nullptr ? by_symmetry(step, *grid) : std::nullopt;
+      const std::optional<StepLoad::Totals> quick =
+          grid != nullptr ? by_symmetry(index, step, *grid) : std::nullopt;
       const StepLoad::Totals totals = quick ? *quick : message_by_message(index, step);
       ++cost_.steps;
       cost_.messages += totals.messages;
@@ -53,35 +55,46 @@ class Coster {
 
   /// Rank 0's messages alone often take too long, which saves looking at everyone else's.
   void try_one_rank() {
-    if (!whole_) whole_ = std::make_unique<StepLoad>(*machine_, nullptr);
     Nanoseconds time;
     Step share;
     for (std::size_t index = 0; index < transfers_->step_count(); ++index) {
       transfers_->write(index, share);
       for (std::size_t i = 0; i < share.size(); ++i) {
         const Transfer transfer = transfers_->transfer_of(share[i], transfers_->draw_for(index, i));
-        whole_->add(transfer, tracer_.path(transfer), tracer_);
+        whole().add(transfer, tracer_.path(transfer), tracer_);
       }
-      enforce_limits(time += whole_->finish().time);
+      enforce_limits(time += whole().finish().time);
     }
   }
 
-  /// Nothing where translates of a message can fare differently: when paths are drawn by chance, or when
-  /// uneven messages meet. Where they do not meet, the largest translate of each decides.
-  std::optional<StepLoad::Totals> by_symmetry(const Step& share, const RankGrid& grid) {
+  /// Translates of a message can fare differently when its path is drawn by chance, or when uneven messages
+  /// meet. Where they do not meet, the largest translate of each decides. Drawn messages are followed one by
+  /// one beside the folded rest, if the order of messages plays no part. Otherwise it gives nothing.
+  std::optional<StepLoad::Totals> by_symmetry(std::size_t index, const Step& share, const RankGrid& grid) {
     if (!folded_) folded_ = std::make_unique<StepLoad>(*machine_, &grid);
     const BlockSizes& sizes = transfers_->sizes();
-    bool alike = true;
-    for (std::size_t i = 0; i < share.size() && alike; ++i) {
+    const bool can_mix =
+        transfers_->is_one_ranks_share() && !sizes.has_remainder() && machine_->host.ports.value_or(1) == 1;
+    std::vector<std::size_t> drawn;
+    for (std::size_t i = 0; i < share.size() && (can_mix || drawn.empty()); ++i) {
       Transfer transfer = transfers_->transfer_of(share[i], {});
       const std::span<const Link> path = tracer_.path(transfer);
-      alike = !transfer.route.empty() ||
-              (tracer_.was_certain() && machine_->routing->traits().translation_invariant);
       if (sizes.has_remainder()) take_largest(share[i], grid, transfer);
-      folded_->add(transfer, path, tracer_);
+      if (!transfer.route.empty() ||
+          (tracer_.was_certain() && machine_->routing->traits().translation_invariant)) {
+        folded_->add(transfer, path, tracer_);
+      } else {
+        drawn.push_back(i);
+      }
+    }
+    if (can_mix && !drawn.empty()) {
+      enforce_limits(folded_->at_least());
+      whole().unfold(*folded_);
+      transfers_->for_each_like(drawn, index, share, [this](const Transfer& transfer) { follow(transfer); });
+      return whole().finish();
     }
     const StepLoad::Totals totals = folded_->finish();
-    if (!alike || (sizes.has_remainder() && (totals.shares_links || totals.shares_ports)))
+    if (!drawn.empty() || (sizes.has_remainder() && (totals.shares_links || totals.shares_ports)))
       return std::nullopt;
     return totals;
   }
@@ -98,18 +111,24 @@ class Coster {
     }
   }
 
-  StepLoad::Totals message_by_message(std::size_t index, const Step& step) {
+  StepLoad& whole() {
     if (!whole_) whole_ = std::make_unique<StepLoad>(*machine_, nullptr);
-    const bool adaptive = machine_->routing->traits().adaptive();
-    transfers_->for_each_in(index, step, [&](const Transfer& transfer) {
-      const std::span<const Link> path = tracer_.path(transfer);
-      if (machine_->topology->has_faults()) require_working(transfer, path);
-      cost_.adapts = cost_.adapts || (adaptive && transfer.route.empty() && !path.empty());
-      whole_->add(transfer, path, tracer_);
-      hops_ += path.size() + hops_a_message;
-      enforce_limits(whole_->at_least());
-    });
-    return whole_->finish();
+    return *whole_;
+  }
+
+  StepLoad::Totals message_by_message(std::size_t index, const Step& step) {
+    transfers_->for_each_in(index, step, [this](const Transfer& transfer) { follow(transfer); });
+    return whole().finish();
+  }
+
+  void follow(const Transfer& transfer) {
+    const std::span<const Link> path = tracer_.path(transfer);
+    if (machine_->topology->has_faults()) require_working(transfer, path);
+    cost_.adapts =
+        cost_.adapts || (machine_->routing->traits().adaptive() && transfer.route.empty() && !path.empty());
+    whole().add(transfer, path, tracer_);
+    hops_ += path.size() + hops_a_message;
+    enforce_limits(whole().at_least());
   }
 
   void require_working(const Transfer& transfer, std::span<const Link> path) const {

@@ -17,6 +17,14 @@ void StepLoad::Uses::add(std::size_t resource, Nanoseconds busy, Nanoseconds res
   busiest = std::max(busiest, use.busy);
 }
 
+void StepLoad::Uses::repeat(const Uses& first) {
+  for (std::size_t start = 0; start < by_resource.size(); start += first.by_resource.size()) {
+    for (const std::size_t resource : first.touched)
+      by_resource[touched.emplace_back(start + resource)] = first.by_resource[resource];
+  }
+  busiest = first.busiest;
+}
+
 bool StepLoad::Uses::finish(Totals& totals) {
   bool shared = false;
   for (const std::size_t resource : touched) {
@@ -84,6 +92,14 @@ void StepLoad::add(const Transfer& transfer, std::span<const Link> path, PathTra
   } else {
     receiving_.add(receiver, in_port / machine.ports_per_host(), startup + latency);
   }
+}
+
+void StepLoad::unfold(StepLoad& folded) {
+  links_.repeat(folded.links_);
+  sending_.repeat(folded.sending_);
+  receiving_.repeat(folded.receiving_);
+  totals_.time = folded.totals_.time;
+  totals_.messages = folded.finish().messages;
 }
 
 Nanoseconds StepLoad::at_least() const {

@@ -20,6 +20,9 @@ class StepLoad {
   /// `tracer` has just traced this path.
   void add(const Transfer& transfer, std::span<const Link> path, PathTracer& tracer);
 
+  /// Starts a step with all that the other's messages stand for, and finishes that one. Its cell is one rank.
+  void unfold(StepLoad& folded);
+
   struct Totals {
     Nanoseconds time;
     std::uint64_t messages = 0;
@@ -49,6 +52,8 @@ class StepLoad {
     Nanoseconds busiest;
 
     void add(std::size_t resource, Nanoseconds busy, Nanoseconds rest, double volume = 0);
+    /// Every router's resources are used as those of `first` are.
+    void repeat(const Uses& first);
     /// Returns whether any was shared.
     bool finish(Totals& totals);
   };

@@ -73,6 +73,25 @@ class Transfers {
     });
   }
 
+  /// The same for just the translates of some messages of one rank's share, where all blocks are equal.
+  template <class Visit>
+  void for_each_like(std::span<const std::size_t> chosen, std::size_t index, const Step& share,
+                     Visit visit) const {
+    if (!translations_) return;
+    const Draw step_draw = draws_.of(index);
+    std::vector<Transfer> own;
+    for (const std::size_t i : chosen) own.push_back(transfer_of(share[i], {}));
+    for (const Rank rank : Each<Rank>{translations_->grid().size()}) {
+      for (std::size_t i = 0; i < chosen.size(); ++i) {
+        Transfer transfer = own[i];
+        transfer.from = rank;
+        transfer.to = translations_->grid().add(own[i].to, rank);
+        transfer.draw = step_draw.of((raw(rank) * share.size()) + chosen[i]);
+        visit(std::as_const(transfer));
+      }
+    }
+  }
+
   Transfer transfer_of(const Message& message, Draw draw) const;
   Draw draw_for(std::size_t index, std::size_t position) const { return draws_.of(index).of(position); }
   /// Whether a written step holds just the messages of rank 0, which come first in the whole step too.

@@ -58,8 +58,12 @@ void require_safe_routing(const Scenario& scenario, Sharing sharing) {
   const std::uint32_t vcs = machine.router.vcs.value_or(scheme.default_vcs() * shares) / shares;
   if (machine.router.allow_deadlock || (traits.proved && vcs >= scheme.classes)) return;
   const std::string who = name + " on this " + machine.topology->name() + (shares > 1 ? " with I/O" : "");
-  if (work_for_waits(machine) <= proof_budget && memory_for_waits(machine) < 0x1p30)
-    return require_no_cycle(machine, waits_of_routing(machine), vcs, shares, who);
+  if (scenario.findings->safe_with.contains(shares)) return;
+  if (work_for_waits(machine) <= proof_budget && memory_for_waits(machine) < 0x1p30) {
+    require_no_cycle(machine, waits_of_routing(machine), vcs, shares, who);
+    scenario.findings->safe_with.insert(shares);
+    return;
+  }
   if (vcs < scheme.classes) refuse_vcs(machine.router.vcs.value_or(0), who, scheme.classes * shares);
   if (scheme.flow_control == FlowControl::packet_buffers)
     refuse_any_vcs(scheme, who, ", for all that is known of so large a network");

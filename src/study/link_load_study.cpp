@@ -33,7 +33,7 @@ const Registration<StudyKind> link_load{
      .defaults = {{"traffic.pattern", "all-to-all"}, {"host.ports", "1"}},
      .ignores = {"collective", "model", "link", "router", "host.startup", "host.regimes", "host.latency",
                  "host.ports", "host.packet", "traffic.load", "traffic.packet", "traffic.warmup",
-                 "traffic.cycles"},
+                 "traffic.cycles", "traffic.windows"},
      .saves = {"links", "nodes", "flows", "pattern"},
      .prepare = prepare,
      .run = run_link_load}};

@@ -88,7 +88,7 @@ const Registration<StudyKind> registration{
      .defaults = {{"traffic.pattern", "all-to-all"}, {"host.ports", "1"}},
      .ignores = {"collective", "model", "link", "router", "host.startup", "host.regimes", "host.latency",
                  "host.ports", "host.packet", "traffic.load", "traffic.packet", "traffic.warmup",
-                 "traffic.cycles"},
+                 "traffic.cycles", "traffic.windows"},
      .saves = {"links", "nodes"},
      .prepare = prepare,
      .run = run,

@@ -172,7 +172,9 @@ class Planner {
   }
 
   Needs prepare(const Arguments& arguments, std::size_t combination) {
-    const Scenario scenario = make_scenario(arguments, &plan_->layout_for(combination));
+    Scenario scenario = make_scenario(arguments, &plan_->layout_for(combination));
+    scenario.findings = plan_->findings_for(combination);
+    ++scenario.findings->points;
     Needs needs = plan_->kind->prepare(scenario);
     needs.memory_bytes +=
         scenario.machine.routing->traits().table_bytes + process_bytes + (needs.simgrid ? simgrid_bytes : 0);
@@ -229,7 +231,22 @@ Arguments StudyPlan::arguments(std::size_t combination, const Row& settings) con
 }
 
 Scenario StudyPlan::scenario(std::size_t combination, const Row& settings) const {
-  return make_scenario(arguments(combination, settings), &layout_for(combination));
+  Scenario scenario = make_scenario(arguments(combination, settings), &layout_for(combination));
+  scenario.findings = findings_for(combination);
+  return scenario;
+}
+
+const std::shared_ptr<Findings>& StudyPlan::findings_for(std::size_t combination) const {
+  static const std::vector<std::string> amounts{"traffic.load",   "traffic.packet",  "traffic.warmup",
+                                                "traffic.cycles", "traffic.windows", "io.load",
+                                                "collective",     "program",         "mpi"};
+  std::vector<std::size_t> choices;
+  for (std::size_t i = 0; i < sweep.axes().size(); ++i) {
+    const std::string_view key = within_job(sweep.axes()[i].key);
+    if (std::ranges::none_of(amounts, [&](const std::string& amount) { return lies_within(key, amount); }))
+      choices.push_back(sweep.choice(combination, i));
+  }
+  return findings.try_emplace(choices, std::make_shared<Findings>()).first->second;
 }
 
 std::optional<Layout>& StudyPlan::layout_for(std::size_t combination) const {

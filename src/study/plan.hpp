@@ -38,6 +38,7 @@ struct StudyPlan {
   /// Shared by the combinations that must have the same layout. It has a value once one of them was searched
   /// for.
   std::optional<Layout>& layout_for(std::size_t combination) const;
+  const std::shared_ptr<Findings>& findings_for(std::size_t combination) const;
 
   std::filesystem::path file;
   Document document;
@@ -53,6 +54,7 @@ struct StudyPlan {
   /// Settings that this kind of study does not read.
   std::vector<std::string> remarks;
   mutable std::map<std::vector<std::size_t>, std::optional<Layout>> searched_layouts;
+  mutable std::map<std::vector<std::size_t>, std::shared_ptr<Findings>> findings;
 };
 
 }  // namespace torfly

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,6 +18,15 @@ namespace torfly {
 
 enum class Model : std::uint8_t { analytic, flow, flit };
 
+/// What holds for all the points that differ only in how much they send, and so is worked out once.
+struct Findings {
+  /// How many have been checked so far, the present one included.
+  std::size_t points = 0;
+  /// The numbers of traffic classes with which the routing is proved free of deadlock.
+  std::set<std::uint32_t> safe_with;
+  std::optional<double> throughput_bound;
+};
+
 struct Scenario {
   Arguments arguments;
   /// The defaults that depended on other settings, as a user would write them.
@@ -23,6 +35,7 @@ struct Scenario {
   Layout layout;
   Model model = Model::flow;
   Seed seed{};
+  std::shared_ptr<Findings> findings = std::make_shared<Findings>();
 
   bool saves(std::string_view what) const;
 };

@@ -32,16 +32,31 @@ bool is_own(std::size_t combination, const RunOptions& options) {
   return !options.shard || combination % options.shard->count == options.shard->index;
 }
 
+/// What every kind of study has to say of its layout.
+void add_remarks(Row& row, const Layout& layout, std::size_t job) {
+  add_note(row, layout.resources.remark);
+  add_note(row, (layout.jobs.empty() ? layout : layout.jobs[job]).processors.remark);
+}
+
+std::vector<Row> expand_point(const StudyKind& kind, const Scenario& scenario) {
+  std::vector<Row> rows = kind.expand(scenario);
+  for (Row& row : rows) {
+    if (row.contains("status")) add_remarks(row, scenario.layout, 0);
+  }
+  return rows;
+}
+
 /// For each point that stands for several runs, a row for each.
 std::vector<std::vector<Row>> expand_points(const StudyPlan& plan, const RunOptions& options, PointKeys& keys,
                                             PointRunner& runner) {
   std::vector<PointRunner::Point> searches;
   for (std::size_t i = 0; i < plan.points.size(); ++i) {
     if (!plan.points[i].needs.expands || !is_own(i, options)) continue;
-    searches.push_back(
-        {keys.of(plan.arguments(i), plan.points[i].other_files),
-         [&plan, i](const std::filesystem::path& /*folder*/) { return plan.kind->expand(plan.scenario(i)); },
-         plan.points[i].needs});
+    searches.push_back({keys.of(plan.arguments(i), plan.points[i].other_files),
+                        [&plan, i](const std::filesystem::path& /*folder*/) {
+                          return expand_point(*plan.kind, plan.scenario(i));
+                        },
+                        plan.points[i].needs});
   }
   return runner.run("saturation searches", searches);
 }
@@ -74,16 +89,11 @@ std::vector<Run> list_runs(const StudyPlan& plan, const RunOptions& options, Poi
   return runs;
 }
 
-/// Adds what every kind of study has to say of its layout.
 std::vector<Row> run_point(const StudyKind& kind, const Scenario& scenario,
                            const std::filesystem::path& folder) {
   if (scenario.saves("nodes")) write_nodes(folder, scenario);
   std::vector<Row> rows = kind.run_jobs ? kind.run_jobs(scenario) : std::vector{kind.run(scenario, folder)};
-  const Layout& layout = scenario.layout;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    add_note(rows[i], layout.resources.remark);
-    add_note(rows[i], (layout.jobs.empty() ? layout : layout.jobs[i]).processors.remark);
-  }
+  for (std::size_t job = 0; job < rows.size(); ++job) add_remarks(rows[job], scenario.layout, job);
   return rows;
 }
 

@@ -152,6 +152,9 @@ const std::vector<Parameter>& study_keys() {
        .most = 1e12},
       {.name = "traffic.cycles", .help = "Cycles measured", .derived_default = "until the estimate settles",
        .least = 20, .most = 1e12},
+      {.name = "traffic.windows", .type = choice,
+       .help = "Without traffic.cycles: whether a run that does not settle ends after 127 base lengths, or after 31",
+       .derived_default = "long, but short near the saturation of a load that is auto", .words = {"long", "short"}},
 
       {.name = "program", .type = component, .help = "What the ranks run", .kind = "program"},
       {.name = "mpi.eager_limit", .type = size, .help = "A longer message waits for its receive, and a handshake crosses the network",

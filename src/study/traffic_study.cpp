@@ -2,6 +2,8 @@
 #include "study/traffic_study.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "analysis/throughput_bound.hpp"
 #include "core/text.hpp"
@@ -28,6 +30,9 @@ struct ClassNames {
 constexpr ClassNames process_names{TrafficClass::process, "traffic.load", "", "process traffic: "};
 constexpr ClassNames io_names{TrafficClass::io, "io.load", "io_", "I/O: "};
 
+/// The work that a throughput bound may take beside any run: some tens of milliseconds.
+constexpr double cheap_bound = 0x1p20;
+
 }  // namespace
 
 TrafficSettings traffic_settings(const Scenario& scenario) {
@@ -44,6 +49,7 @@ TrafficSettings traffic_settings(const Scenario& scenario) {
     settings.warmup = static_cast<Cycles>(arguments.number("traffic.warmup"));
   if (arguments.has("traffic.cycles"))
     settings.cycles = static_cast<Cycles>(arguments.number("traffic.cycles"));
+  settings.short_windows = arguments.is("traffic.windows", "short");
   return settings;
 }
 
@@ -107,6 +113,9 @@ Needs prepare_traffic(const Scenario& scenario) {
   require_working_routes(scenario, pattern);
   if (settings.io) require_working_io_routes(scenario, *settings.io);
   require_safe_routing(scenario, settings.sharing());
+  Findings& findings = *scenario.findings;
+  if ((findings.points > 1 || needs.expands) && !findings.throughput_bound)
+    findings.throughput_bound = throughput_bound(in_whole_cycles(scenario.machine), pattern, cheap_bound);
   return needs;
 }
 
@@ -133,22 +142,38 @@ void add_explanation(Row& row, const TrafficResult& result) {
               {"non_minimal", decimal(latency->non_minimal)}});
 }
 
-void add_bound(Row& row, const Machine& machine, const Pattern& pattern, const TrafficResult& result) {
-  // Some tens of milliseconds, or a small part of what the simulation took.
-  const double affordable = 0x1p20 + (static_cast<double>(result.flit_hops) / 32);
-  if (const std::optional<double> bound = throughput_bound(machine, pattern, affordable))
-    row["throughput_bound"] = decimal(*bound);
+void add_bound(Row& row, const Scenario& scenario, const Pattern& pattern, const TrafficResult& result) {
+  if (pattern.demands.empty()) return;
+  std::optional<double> bound = scenario.findings->throughput_bound;
+  // It may also take a small part of what the simulation took.
+  const double affordable = cheap_bound + (static_cast<double>(result.flit_hops) / 32);
+  if (!bound) bound = throughput_bound(in_whole_cycles(scenario.machine), pattern, affordable);
+  if (bound) row["throughput_bound"] = decimal(*bound);
 }
 
-Row run_traffic_point(const Scenario& scenario, const std::filesystem::path& folder) {
-  const Machine machine = in_whole_cycles(scenario.machine);
-  TrafficSettings settings = traffic_settings(scenario);
+Row describe_offer(const Machine& machine, const TrafficSettings& settings) {
   Row row = describe_hardware(machine, Model::flit);
   row["offered"] = decimal(settings.load(TrafficClass::process));
   if (settings.io) {
     row.insert({{"io_offered", decimal(settings.load(TrafficClass::io))},
                 {"io_nodes", std::to_string(settings.io->live_nodes)}});
   }
+  return row;
+}
+
+void add_run(Row& row, const TrafficSettings& settings, const TrafficResult& result) {
+  row.insert({{"status", result.saturated() ? "saturated" : "ok"},
+              {"cycles", std::to_string(result.simulated_cycles)},
+              {"flit_hops", std::to_string(result.flit_hops)}});
+  add_results(row, process_names, result, settings.io.has_value());
+  if (settings.load(TrafficClass::process) > 0) add_explanation(row, result);
+  if (settings.io) add_results(row, io_names, result, true);
+}
+
+Row run_traffic_point(const Scenario& scenario, const std::filesystem::path& folder) {
+  const Machine machine = in_whole_cycles(scenario.machine);
+  TrafficSettings settings = traffic_settings(scenario);
+  Row row = describe_offer(machine, settings);
   const Pattern pattern = process_pattern(scenario);
   if (scenario.saves("pattern")) write_pattern(folder, pattern);
   TrafficResult result;
@@ -158,13 +183,8 @@ Row run_traffic_point(const Scenario& scenario, const std::filesystem::path& fol
     row.insert({{"status", "deadlock"}, {"note", deadlock.what()}});
     return row;
   }
-  row.insert({{"status", result.saturated() ? "saturated" : "ok"},
-              {"cycles", std::to_string(result.simulated_cycles)},
-              {"flit_hops", std::to_string(result.flit_hops)}});
-  add_results(row, process_names, result, settings.io.has_value());
-  if (settings.load(TrafficClass::process) > 0) add_explanation(row, result);
-  if (settings.io) add_results(row, io_names, result, true);
-  add_bound(row, machine, pattern, result);
+  add_run(row, settings, result);
+  add_bound(row, scenario, pattern, result);
   if (!settings.count_links) return row;
 
   const auto cycles = static_cast<double>(result.measured_cycles);
@@ -179,27 +199,66 @@ Row run_traffic_point(const Scenario& scenario, const std::filesystem::path& fol
   return row;
 }
 
-/// Loads that close in on saturation, where latency changes fastest, and one just past it.
+/// The search's stable runs, the first saturated load, and further loads wherever the curve has a gap.
+std::set<double> loads_of_curve(const Saturation& found) {
+  // Just past what the ports can take, the shortfall would be too small to count.
+  std::set<double> loads{found.runs.contains(found.saturated)
+                             ? found.saturated
+                             : rounded_load(std::min(64.0, 1.02 * found.saturated))};
+  for (const auto& [load, result] : found.runs) {
+    if (!result.saturated()) loads.insert(load);
+  }
+  for (const double share : {0.1, 0.3, 0.5, 0.65, 0.8, 0.9}) {
+    const auto is_close = [&](double load) { return std::abs((load / found.stable) - share) < 0.05; };
+    if (std::ranges::none_of(loads, is_close)) loads.insert(rounded_load(share * found.stable));
+  }
+  return loads;
+}
+
+/// A run of the search is a result already, unless files must be saved of it.
 std::vector<Row> expand_auto_load(const Scenario& scenario) {
   const ClassNames& varied = scenario.arguments.is("io.load", "auto") ? io_names : process_names;
+  const Machine machine = in_whole_cycles(scenario.machine);
+  const Pattern pattern = process_pattern(scenario);
+  TrafficSettings settings = traffic_settings(scenario);
+  const bool chooses_windows = !scenario.arguments.has("traffic.windows");
+  settings.short_windows = settings.short_windows || chooses_windows;
   std::optional<Saturation> search;
   try {
-    search = find_saturation(in_whole_cycles(scenario.machine), process_pattern(scenario),
-                             traffic_settings(scenario), varied.traffic_class);
+    search = find_saturation(machine, pattern, settings, varied.traffic_class);
   } catch (const Deadlock& deadlock) {
     return {{{"status", "deadlock"}, {"note", deadlock.what()}}};
   }
   // The one run that is left shows the other class saturating alone.
-  if (!search) return {Row{{varied.load_key, "0"}}};
-  const Saturation found = *search;
-  std::vector<Row> runs;
-  const auto add = [&](double load) {
-    runs.push_back({{varied.load_key, decimal(load, 3)},
-                    {std::string(varied.column_prefix) + "saturation", decimal(found.stable)}});
-  };
-  for (const double share : {0.05, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0}) add(share * found.stable);
-  add(std::min(64.0, 1.02 * found.saturated));
-  return runs;
+  if (!search) {
+    return {Row{{varied.load_key, "0"}, {"traffic.windows", settings.short_windows ? "short" : "long"}}};
+  }
+  Saturation& found = *search;
+  const bool saves = scenario.arguments.has("save") && !scenario.arguments.choices("save").empty();
+  std::vector<Row> rows;
+  std::size_t last_stable = 0;
+  for (const double load : loads_of_curve(found)) {
+    const auto run = found.runs.find(load);
+    const bool was_run = run != found.runs.end();
+    Row& row = rows.emplace_back();
+    if (was_run && !saves) {
+      settings.load(varied.traffic_class) = load;
+      row = describe_offer(machine, settings);
+      add_run(row, settings, run->second);
+      add_bound(row, scenario, pattern, run->second);
+    }
+    row.insert({{varied.load_key, decimal(load, 3)},
+                {std::string(varied.column_prefix) + "saturation", decimal(found.stable)}});
+    if (chooses_windows && (was_run || load > 0.6 * found.stable)) row["traffic.windows"] = "short";
+    if (load == found.stable) last_stable = rows.size() - 1;
+    if (!was_run || load == found.stable) continue;
+    found.cycles -= run->second.simulated_cycles;
+    found.flit_hops -= run->second.flit_hops;
+  }
+  // This row also answers for the runs that have none.
+  rows[last_stable]["cycles"] = std::to_string(found.cycles);
+  rows[last_stable]["flit_hops"] = std::to_string(found.flit_hops);
+  return rows;
 }
 
 const Registration<StudyKind> traffic{

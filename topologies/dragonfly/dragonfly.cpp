@@ -75,15 +75,17 @@ Topology::CableEnd Dragonfly::global_end(GroupId group, GroupId toward, std::uin
 
 Link Dragonfly::global_link(GroupId from, GroupId to, std::uint32_t which) const {
   const CableEnd start = global_end(from, to, which);
-  return link(start.router, start.port);
+  const CableEnd end = global_end(to, from, which);
+  const LinkId id{(raw(start.router) * radix()) + raw(start.port)};
+  return {id, start.router, start.port, end.router, end.port, LinkKind::global};
 }
 
 Topology::CableEnd Dragonfly::far_end(RouterId from, Port port) const {
   const GroupId group = group_of(from);
   const std::uint32_t position = raw(from) % shape_.group_size;
   if (kind(port) == LinkKind::local) {
-    const RouterId peer = member(group, raw(port) < position ? raw(port) : raw(port) + 1);
-    return {peer, local_port(peer, from)};
+    const bool ascends = raw(port) >= position;
+    return {member(group, raw(port) + (ascends ? 1 : 0)), Port{position - (ascends ? 0 : 1)}};
   }
   const std::uint32_t group_port = (position * shape_.global_ports) + raw(port) - (shape_.group_size - 1);
   const std::uint32_t round = group_port / (shape_.groups - 1);

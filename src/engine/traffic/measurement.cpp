@@ -14,8 +14,16 @@ constexpr double tolerated_shortfall = 0.015;
 /// The precision of a latency that is reported, and of one that only has to show a steady state.
 constexpr double fine = 0.01;
 constexpr double rough = 0.05;
-/// Automatic windows double in length, this many times at most.
-constexpr int most_doublings = 6;
+
+bool has_short_windows(const TrafficSettings& settings) {
+  return settings.short_windows && !settings.cycles;
+}
+
+/// In lone latencies. A backlog has less time to build up in a short run, so a smaller one counts: that with
+/// which short and long runs were found to saturate at the same load.
+Cycles patience_of(const TrafficSettings& settings) {
+  return has_short_windows(settings) ? 75 : 100;
+}
 
 /// Whether the later latency is known to that precision, and the earlier one bears it out.
 bool agree(const ClassResult& earlier, const ClassResult& later, double precision) {
@@ -39,7 +47,8 @@ Measurement::Measurement(const Fabric& fabric, Kernel& kernel, const TrafficJob&
       classes_(job.settings.loaded_classes()),
       hosts_(job.machine.populated_hosts()),
       lone_latency_(longest_lone_latency(job.machine, job.settings)),
-      patience_(100 * lone_latency_),
+      patience_(patience_of(job.settings) * lone_latency_),
+      most_doublings_(has_short_windows(job.settings) ? 4 : 6),
       least_packets_(classes_.size() > 1 ? Window::batch_count : 1),
       driver_(fabric, kernel, job),
       sends_(job.machine.topology->host_count()),
@@ -119,11 +128,13 @@ bool Measurement::has_settled() const {
   const auto is_known = [&](TrafficClass kind) {
     // No window would be long enough for a negligible load, so it does not prolong the run.
     const bool negligible =
-        classes_.size() > 1 && time_for_packets(kind) > static_cast<double>(base_ << most_doublings);
+        classes_.size() > 1 && time_for_packets(kind) > static_cast<double>(base_ << most_doublings_);
     return negligible || stays_saturated(kind) || agree(earlier_.of(kind), result_.of(kind), precision);
   };
-  return doublings_ == most_doublings || std::ranges::all_of(classes_, is_known) ||
-         (settings_->verdict_only && std::ranges::any_of(classes_, stays_saturated));
+  const auto is_overdue = [&](TrafficClass kind) { return windows_.of(kind).overdue(); };
+  return doublings_ == most_doublings_ || std::ranges::all_of(classes_, is_known) ||
+         (settings_->verdict_only && std::ranges::any_of(classes_, stays_saturated)) ||
+         (has_short_windows(*settings_) && std::ranges::all_of(classes_, is_overdue));
 }
 
 void Measurement::note_unsettled(const TrafficResult& earlier, TrafficResult& later) const {

@@ -52,6 +52,8 @@ class Measurement {
   double hosts_;
   Cycles lone_latency_;
   Cycles patience_;
+  /// Automatic windows double in length, this many times at most.
+  int most_doublings_;
   /// A window sized for one class may catch a handful of the other, too few for batch means.
   std::uint64_t least_packets_;
   TrafficDriver driver_;

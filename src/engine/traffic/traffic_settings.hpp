@@ -52,6 +52,8 @@ struct TrafficSettings {
   std::optional<Link> watched;
   /// With no `cycles`, stop as soon as it is clear whether the network keeps up.
   bool verdict_only = false;
+  /// With no `cycles`, give up on the latency's precision after a quarter of the usual time.
+  bool short_windows = false;
 };
 
 /// A pattern among some ranks. The machine is in whole cycles.

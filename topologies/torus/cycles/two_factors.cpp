@@ -15,7 +15,14 @@ std::uint8_t port_number(std::size_t dimension, Direction direction) {
 TwoFactors::TwoFactors(Grid torus, std::vector<CableColor> colors)
     : torus_(std::move(torus)),
       colors_(std::move(colors)),
-      factors_(torus_.sides().size(), Factor(torus_.router_count())) {
+      factors_(torus_.sides().size(), Factor(torus_.router_count())),
+      steps_(torus_.radix()) {
+  torus_.for_each_link([&](const Link& link) {
+    const unsigned wraps =
+        (link.to < link.from) == (Grid::direction_of(link.port) == Direction::plus) ? 1 : 0;
+    steps_[raw(link.port)][wraps] = raw(link.to) - raw(link.from);
+    for (Factor& factor : factors_) factor[raw(link.from)].wrapping |= wraps << raw(link.port);
+  });
   for (std::size_t color = 0; color < color_count(); ++color) {
     for (const RouterId node : Each<RouterId>{torus_.router_count()}) {
       if (factors_[color][raw(node)].cycle == 0) trace(static_cast<CableColor>(color), node);
@@ -59,7 +66,8 @@ RouterId TwoFactors::ahead(RouterId node, std::size_t dimension) const {
 }
 
 RouterId TwoFactors::next(const Factor& factor, RouterId node) const {
-  return torus_.link(node, Port{factor[raw(node)].onward}).to;
+  const Passage passage = factor[raw(node)];
+  return RouterId{raw(node) + steps_[passage.onward][(passage.wrapping >> passage.onward) & 1U]};
 }
 
 bool TwoFactors::runs_plus(const Factor& factor, RouterId node, std::size_t dimension) const {

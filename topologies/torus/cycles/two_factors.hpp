@@ -1,6 +1,7 @@
 // A torus's cables in as many colours as it has dimensions, with two of each colour at every node.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -35,6 +36,8 @@ class TwoFactors {
     std::uint32_t cycle = 0;
     std::uint8_t back = 0;
     std::uint8_t onward = 0;
+    /// A bit for each port whose cable wraps round, so that a walk reads nothing but passages.
+    std::uint16_t wrapping = 0;
   };
   using Factor = std::vector<Passage>;
 
@@ -65,6 +68,8 @@ class TwoFactors {
   Grid torus_;
   std::vector<CableColor> colors_;
   std::vector<Factor> factors_;
+  /// By port: what a hop adds to a node's number, without and with wrapping.
+  std::vector<std::array<std::uint32_t, 2>> steps_;
   /// Cycles are numbered from 1, and no number is used again.
   std::uint32_t last_cycle_ = 0;
   std::int64_t cycle_count_ = 0;
