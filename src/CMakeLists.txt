@@ -11,7 +11,7 @@ torfly_layer(core nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 torfly_layer(model torfly_core nlohmann_json::nlohmann_json pugixml::pugixml)
 torfly_layer(analysis torfly_model Boost::headers)
 torfly_layer(engine torfly_model)
-torfly_layer(study torfly_analysis torfly_engine yaml-cpp)
+torfly_layer(study torfly_analysis torfly_engine nlohmann_json::nlohmann_json yaml-cpp)
 torfly_layer(report torfly_core nlohmann_json::nlohmann_json)
 target_compile_definitions(torfly_study PRIVATE TORFLY_VERSION="${PROJECT_VERSION}")
 

@@ -22,10 +22,10 @@ def collective(dims: str, model: str, algorithm: str, size: str) -> Study:
 
 PARALLEL: dict[str, Study] = {
     "Traffic": {"study": "traffic", "topology": grid("16x16"), "traffic": {"load": 0.15, "warmup": 2000, "cycles": 18000}},
-    "Collective, analytic": collective("32x32", "analytic", "direct", "1KiB"),
+    "Collective, analytic": collective("24x24", "analytic", "direct", "1KiB"),
     "Collective, flow": collective("12x12", "flow", "pairwise", "64KiB"),
     "Collective, flit": collective("12x12", "flit", "pairwise", "1KiB"),
-    "Program, flow": {"study": "program", "topology": grid("16x16"), "program": {"name": "halo", "size": "4KiB", "iterations": 50}},
+    "Program, flow": {"study": "program", "topology": grid("16x16"), "program": {"name": "halo", "size": "4KiB", "iterations": 30}},
     "Link loads": {"study": "link-load", "topology": grid("32x32"), "routing": "valiant", "traffic": {"pattern": "permutation"}},
     "Placement search": {"study": "placement", "topology": grid("12x12"), "processors": {"name": "search", "count": 30, "effort": 0.1}},
 }

@@ -60,7 +60,9 @@ struct StudyPlan;
 class Study {
  public:
   /// Reads the study and validates every point, or throws InputError. Each override is KEY=VALUE.
-  explicit Study(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+  /// `jobs` is as in RunOptions, for what is slow to validate. Unless it is 1, that may fork.
+  explicit Study(const std::filesystem::path& file, const std::vector<std::string>& overrides = {},
+                 unsigned jobs = 1);
 
   /// A point with `load: auto` counts once, though it gives a whole curve.
   std::size_t point_count() const;

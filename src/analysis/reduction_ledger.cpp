@@ -3,8 +3,10 @@
 #include <iterator>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "analysis/ledger.hpp"
@@ -64,21 +66,24 @@ class Checksum {
 };
 
 /// A value for each piece. Stretches of pieces share one, until there are so many that an array is the
-/// smaller.
+/// smaller. That has a value for each grain: the most pieces that no run has cut apart.
 template <class Value>
 class PieceValues {
  public:
   PieceValues(std::uint64_t pieces, Value everywhere)
-      : pieces_(pieces), stretches_{{0, std::move(everywhere)}} {}
+      : pieces_(pieces), grain_(pieces), stretches_{{0, std::move(everywhere)}} {}
 
   /// Visits (stretch, value) throughout `run`. A change to the value holds for just that stretch.
   template <class Visit>
   void for_each(PieceRun run, Visit visit) {
+    if (run.first % grain_ != 0 || run.count % grain_ != 0) refine(std::gcd(run.first, run.count));
     // Values that own memory are better shared.
-    if (std::is_trivially_copyable_v<Value> && stretches_.size() > 8 + (pieces_ / 16)) spell_out();
-    if (!each_.empty()) {
-      for (std::uint64_t piece = run.first; piece < run.end(); ++piece)
-        visit(PieceRun{piece, 1}, each_[piece]);
+    if (std::is_trivially_copyable_v<Value> && stretches_.size() > 8 &&
+        16 * stretches_.size() > pieces_ / grain_)
+      spell_out();
+    if (!by_grain_.empty()) {
+      for (std::uint64_t piece = run.first, i = run.first / grain_; piece < run.end(); piece += grain_)
+        visit(PieceRun{piece, grain_}, by_grain_[i++]);
       return;
     }
     auto at = std::prev(stretches_.upper_bound(run.first));
@@ -94,18 +99,25 @@ class PieceValues {
 
  private:
   void spell_out() {
-    each_.reserve(pieces_);
+    by_grain_.reserve(pieces_ / grain_);
     for (auto at = stretches_.begin(); at != stretches_.end();) {
       const Value& value = at++->second;
-      each_.resize(at == stretches_.end() ? pieces_ : at->first, value);
+      by_grain_.resize((at == stretches_.end() ? pieces_ : at->first) / grain_, value);
     }
     stretches_.clear();
   }
 
+  void refine(std::uint64_t cut) {
+    for (std::uint64_t i = 0; const Value& value : std::exchange(by_grain_, {}))
+      stretches_.try_emplace(stretches_.end(), i++ * grain_, value);
+    grain_ = std::gcd(grain_, cut);
+  }
+
   std::uint64_t pieces_;
-  /// An entry's value stands up to the next entry's piece. One of the two is empty.
+  std::uint64_t grain_;
+  /// An entry's value stands up to the next entry's piece. Either these or the array is empty.
   std::map<std::uint64_t, Value> stretches_;
-  std::vector<Value> each_;
+  std::vector<Value> by_grain_;
 };
 
 template <class Sum>

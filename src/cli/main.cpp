@@ -65,7 +65,8 @@ StudyResult run_until_interrupted(const Study& study, RunOptions options) {
 }
 
 ExitStatus run(const Options& options) {
-  const StudyResult result = run_until_interrupted(Study(options.study, options.overrides), options.run);
+  const StudyResult result =
+      run_until_interrupted(Study(options.study, options.overrides, options.run.jobs), options.run);
   if (!options.run.shard) fmt::print("{}", readable(result.table));
   std::fflush(stdout);
   for (const std::string& remark : result.remarks) fmt::print(stderr, "Note: {}\n", remark);
@@ -91,7 +92,7 @@ ExitStatus run(const Options& options) {
 }
 
 void check(const Options& options) {
-  const Study study(options.study, options.overrides);
+  const Study study(options.study, options.overrides, 0);
   fmt::print("{}: {} point{}; the largest needs about {} of memory\n", options.study, study.point_count(),
              study.point_count() == 1 ? "" : "s", format_memory(study.peak_memory_bytes()));
   std::map<std::string, std::size_t> skipped;

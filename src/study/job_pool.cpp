@@ -1,8 +1,16 @@
 #include "study/job_pool.hpp"
 
+#include <sched.h>
+
 #include "study/memory.hpp"
 
 namespace torfly {
+
+unsigned width_for(unsigned jobs) {
+  if (jobs > 0) return jobs;
+  cpu_set_t cores{};
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
 
 std::vector<ChildResult> run_jobs(const std::vector<Job>& jobs, unsigned width,
                                   const std::function<void(std::size_t)>& report) {

@@ -15,6 +15,9 @@ struct Job {
   double memory_bytes = 0;
 };
 
+/// The number itself, or for 0 the cores that this process may use.
+unsigned width_for(unsigned jobs);
+
 /// Keeps at most `width` running, and no more than fit in memory together. Results are in the jobs' order.
 /// `report` gets the number finished after each, and about once a second in between.
 std::vector<ChildResult> run_jobs(const std::vector<Job>& jobs, unsigned width,

@@ -19,6 +19,10 @@ bool is_named(const Arguments& arguments, const char* key, std::string_view name
   return arguments.has(key) && arguments.component(key).name == name;
 }
 
+bool searches(const Arguments& arguments) {
+  return is_named(arguments, "processors", "search") || is_named(arguments, "mapping", "search");
+}
+
 bool is_listed(const Arguments& arguments) {
   return is_named(arguments, "processors", "list") || is_named(arguments, "processors", "file");
 }
@@ -186,6 +190,11 @@ Pattern pattern_of(const Scenario& scenario) {
   return pattern;
 }
 
+bool has_plain_search(const Arguments& arguments) {
+  return (searches(arguments) || is_named(arguments, "resources", "search")) && !arguments.has("jobs") &&
+         !is_named(arguments, "traffic.pattern", "worst-case");
+}
+
 void lay_out(Scenario& scenario, std::optional<Layout>* kept) {
   const Arguments& arguments = scenario.arguments;
   Machine& machine = scenario.machine;
@@ -202,9 +211,6 @@ void lay_out(Scenario& scenario, std::optional<Layout>* kept) {
   if (known) return;
 
   machine.mapping = layout.mapping = arguments.has("jobs") ? map_jobs(scenario) : map_ranks(scenario);
-  const auto searches = [](const Arguments& own) {
-    return is_named(own, "processors", "search") || is_named(own, "mapping", "search");
-  };
   const auto job_searches = [&](const std::string& name) {
     return searches(arguments.component(job_key(name)).arguments);
   };

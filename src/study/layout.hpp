@@ -29,6 +29,9 @@ struct Layout {
 /// search: it is used if it has a value, and otherwise gets one.
 void lay_out(Scenario& scenario, std::optional<Layout>* kept);
 
+/// Whether its layout takes a search, and has neither jobs nor worst cases.
+bool has_plain_search(const Arguments& arguments);
+
 /// The study's traffic pattern on its machine.
 Pattern pattern_of(const Scenario& scenario);
 

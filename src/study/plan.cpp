@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <set>
 
 #include "core/text.hpp"
 #include "study/faults.hpp"
+#include "study/job_pool.hpp"
 #include "study/links_file.hpp"
 #include "study/memory.hpp"
 #include "study/network_file.hpp"
+#include "study/parallel_planning.hpp"
 #include "study/resolver.hpp"
 #include "torfly/input_files.hpp"
 
@@ -79,8 +82,9 @@ std::string_view within_job(std::string_view key) {
 /// Goes through the points, and gathers what only the whole sweep can tell.
 class Planner {
  public:
-  explicit Planner(StudyPlan& plan)
+  Planner(StudyPlan& plan, unsigned width)
       : plan_(&plan),
+        width_(width),
         all_have_layouts_(plan.sweep.size() <= most_points_saved_by_default),
         all_have_heat_maps_(all_have_layouts_) {}
 
@@ -98,6 +102,7 @@ class Planner {
       take_input_files();
       point.needs = prepare(arguments, combination);
       point.other_files = take_input_files();
+      if (auto known = prepared_.extract(combination)) point.other_files.merge(known.mapped().other_files);
     } catch (NotApplicable& error) {
       locate(error, arguments);
       point.skipped = (lies_within(error.key(), "jobs") ? error.key() + ": " : "") + error.problem();
@@ -171,11 +176,23 @@ class Planner {
         scores_loads_ || scenario.arguments.has("processors") || !scenario.arguments.has("resources");
   }
 
+  /// Programs are rehearsed and schedules traced. Once that outweighs a fork, the other points do it
+  /// together.
+  Needs needs_of(const Scenario& scenario, std::size_t combination) {
+    if (const auto known = prepared_.find(combination); known != prepared_.end()) return known->second.needs;
+    const auto start = std::chrono::steady_clock::now();
+    const Needs needs = plan_->kind->prepare(scenario);
+    const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(5);
+    if (slow && width_ > 1 && (plan_->kind_name == "program" || plan_->kind_name == "collective"))
+      prepared_ = prepare_points(*plan_, combination + 1, std::exchange(width_, 1));
+    return needs;
+  }
+
   Needs prepare(const Arguments& arguments, std::size_t combination) {
     Scenario scenario = make_scenario(arguments, &plan_->layout_for(combination));
     scenario.findings = plan_->findings_for(combination);
     ++scenario.findings->points;
-    Needs needs = plan_->kind->prepare(scenario);
+    Needs needs = needs_of(scenario, combination);
     needs.memory_bytes +=
         scenario.machine.routing->traits().table_bytes + process_bytes + (needs.simgrid ? simgrid_bytes : 0);
     require_memory(needs.memory_bytes);
@@ -195,6 +212,9 @@ class Planner {
   }
 
   StudyPlan* plan_;
+  /// 1 once the points have been prepared together.
+  unsigned width_;
+  std::map<std::size_t, Preparation> prepared_;
   std::optional<InputError> first_refusal_;
   std::size_t applicable_ = 0;
   Needs most_;
@@ -209,9 +229,11 @@ class Planner {
 
 }  // namespace
 
-StudyPlan::StudyPlan(const std::filesystem::path& study_file, const std::vector<std::string>& overrides)
+StudyPlan::StudyPlan(const std::filesystem::path& study_file, const std::vector<std::string>& overrides,
+                     unsigned jobs)
     : file(study_file), document(load_document(study_file, overrides)), sweep(document) {
-  Planner planner(*this);
+  search_layouts(*this, width_for(jobs));
+  Planner planner(*this, width_for(jobs));
   for (std::size_t combination = 0; combination < sweep.size(); ++combination) planner.add_point(combination);
   planner.finish();
 }

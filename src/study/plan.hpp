@@ -29,7 +29,7 @@ struct StudyPlan {
   };
 
   /// Throws InputError for the first bad point, or when no point applies.
-  StudyPlan(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+  StudyPlan(const std::filesystem::path& file, const std::vector<std::string>& overrides, unsigned jobs = 1);
 
   /// A combination of the sweep, with the defaults that depend on the whole study and any further settings.
   Arguments arguments(std::size_t combination, const Row& settings = {}) const;

@@ -1,6 +1,5 @@
 #include "study/point_runner.hpp"
 
-#include <sched.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
@@ -12,11 +11,6 @@
 
 namespace torfly {
 namespace {
-
-unsigned usable_cores() {
-  cpu_set_t cores{};
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
-}
 
 /// Whichever way a stage ends, its processes are gone before this clears up after them.
 struct Unfinished {
@@ -72,8 +66,7 @@ std::vector<std::vector<Row>> PointRunner::run(const std::string& stage, const s
     if (options_->on_progress && !jobs.empty()) options_->on_progress({stage, done, jobs.size()});
   };
   report(0);
-  const std::vector<ChildResult> results =
-      run_jobs(jobs, options_->jobs > 0 ? options_->jobs : usable_cores(), report);
+  const std::vector<ChildResult> results = run_jobs(jobs, width_for(options_->jobs), report);
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::optional<std::string>& failure = results[i].failure;
     const bool late = failure && options_->timeout && failure->find("SIGALRM") != std::string::npos;

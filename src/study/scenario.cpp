@@ -14,11 +14,6 @@
 namespace torfly {
 namespace {
 
-std::shared_ptr<const Topology> build_topology(const Arguments& arguments) {
-  return build_component<TopologyFactory>(
-      arguments, "topology", [](const auto& factory, const Arguments& own) { return factory.build(own); });
-}
-
 void read_speeds(const Arguments& arguments, Machine& machine) {
   machine.local.bandwidth = arguments.bandwidth("link.bandwidth");
   machine.router.flit = arguments.size("router.flit");
@@ -103,6 +98,11 @@ std::string read_flow_control(const Arguments& arguments, Machine& machine) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Topology> build_topology(const Arguments& arguments) {
+  return build_component<TopologyFactory>(
+      arguments, "topology", [](const auto& factory, const Arguments& own) { return factory.build(own); });
+}
 
 bool Scenario::saves(std::string_view what) const {
   return arguments.has("save") && std::ranges::count(arguments.choices("save"), what) > 0;

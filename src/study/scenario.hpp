@@ -40,6 +40,9 @@ struct Scenario {
   bool saves(std::string_view what) const;
 };
 
+/// Without its faults.
+std::shared_ptr<const Topology> build_topology(const Arguments& arguments);
+
 /// Throws InputError. `arguments` is what `resolve` made of the settings, and `kept` is for `lay_out`.
 Scenario make_scenario(Arguments arguments, std::optional<Layout>* kept = nullptr);
 

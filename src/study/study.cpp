@@ -181,8 +181,8 @@ bool has_no_effect(const StudyPlan& plan, const std::vector<Run>& runs, std::siz
 
 }  // namespace
 
-Study::Study(const std::filesystem::path& file, const std::vector<std::string>& overrides)
-    : plan_(std::make_shared<const StudyPlan>(file, overrides)) {}
+Study::Study(const std::filesystem::path& file, const std::vector<std::string>& overrides, unsigned jobs)
+    : plan_(std::make_shared<const StudyPlan>(file, overrides, jobs)) {}
 
 std::size_t Study::point_count() const {
   return plan_->points.size();

@@ -117,17 +117,25 @@ bool Dragonfly::is_minimal(RouterId from, RouterId to, std::uint32_t hops, std::
 }
 
 std::uint32_t Dragonfly::distance(RouterId from, RouterId to) const {
-  std::uint32_t shortest = minimal_hops(from, to);
+  if (const std::uint32_t hops = minimal_hops(from, to); hops < 3) return hops;
   // Two global links through a third group can beat local, global, local.
-  for (std::uint32_t port = shape_.group_size - 1; shortest == 3 && port < radix(); ++port) {
-    const RouterId between = far_end(from, Port{port}).router;
-    if (between == no_router || group_of(between) == group_of(to)) continue;
-    for (std::uint32_t which = 0; which < links_per_group_pair_; ++which) {
-      const Link onward = global_link(group_of(between), group_of(to), which);
-      if (onward.from == between && onward.to == to) shortest = 2;
+  const GroupId home = group_of(from);
+  const GroupId there = group_of(to);
+  const std::uint32_t first_port = (raw(from) % shape_.group_size) * shape_.global_ports;
+  std::uint32_t round = first_port / (shape_.groups - 1);
+  std::uint32_t slot = first_port % (shape_.groups - 1);
+  for (std::uint32_t port = 0; port < shape_.global_ports && round < links_per_group_pair_; ++port) {
+    const GroupId middle = group_in_slot(home, slot);
+    for (std::uint32_t which = 0; middle != there && which < links_per_group_pair_; ++which) {
+      if (global_end(there, middle, which).router == to &&
+          global_end(middle, there, which).router == global_end(middle, home, round).router)
+        return 2;
     }
+    if (++slot < shape_.groups - 1) continue;
+    slot = 0;
+    ++round;
   }
-  return shortest;
+  return 3;
 }
 
 std::vector<Cut> Dragonfly::cuts() const {
