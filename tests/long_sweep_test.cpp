@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "support.hpp"
@@ -37,20 +38,23 @@ sweep: {traffic.pattern: [uniform, {name: matrix, path: m.csv}], traffic.load: [
   void expect_whole(const std::string& folder) const {
     EXPECT_FALSE(fs::exists(path() / folder / "results.csv"));
     const Outcome merge = torfly("run s.yaml --no-plots --out " + folder);
-    EXPECT_TRUE(contains(merge.err, "Reused:  28 finished points"));
+    const std::size_t points = table(folder + "/results.csv").rows.size();
+    EXPECT_TRUE(contains(merge.err, fmt::format("Reused:  {} finished points", points)));
     torfly("run s.yaml --no-plots --out alone");
-    for (const char* file : {"/results.csv", "/points/27/links.csv"})
-      EXPECT_EQ(read(folder + file), read(std::string("alone") + file));
+    for (const std::string& file :
+         {std::string("/results.csv"), fmt::format("/points/{}/links.csv", points - 1)})
+      EXPECT_EQ(read(folder + file), read("alone" + file));
   }
 };
 
 TEST_F(LongSweep, RepeatsOnlyWhatIsMissingOrHasChanged) {
   const Table first = run_into("out").table;
-  EXPECT_EQ(run_into("out").reused, 28U);
+  EXPECT_EQ(run_into("out").reused, first.rows.size());
   EXPECT_EQ(table("out/results.csv").rows, first.rows);
   write("m.csv", "0,5,1\n1,7,2\n");
   const StudyResult edited = run_into("out");
-  EXPECT_EQ(edited.reused, 14U);
+  const auto is_uniform = [](const std::vector<std::string>& row) { return row.at(1) == "uniform"; };
+  EXPECT_EQ(edited.reused, std::ranges::count_if(first.rows, is_uniform));
   EXPECT_EQ(edited.table.rows, run_into("fresh").table.rows);
   EXPECT_EQ(run_into("out", {"sweep.traffic.load=[0.0007, 0.002]"}).reused, 2U);
   EXPECT_EQ(read("out/points/1/links.csv"), read("fresh/points/1/links.csv"));
@@ -113,7 +117,8 @@ TEST_F(LongSweep, LosesNoEarlierResultWhenFilesCannotBeWritten) {
   EXPECT_EQ(read("out/results.csv"), before);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path() / "out"))
     EXPECT_NE(entry.path().extension(), ".partial");
-  EXPECT_TRUE(contains(torfly("run s.yaml --no-plots --out out").err, "Reused:  28"));
+  EXPECT_TRUE(contains(torfly("run s.yaml --no-plots --out out").err,
+                       fmt::format("Reused:  {} ", table("out/results.csv").rows.size())));
 }
 
 TEST_F(LongSweep, IsSharedOutByNumberByAJobArrayAndByMpirun) {

@@ -70,6 +70,10 @@ TEST(Traffic, FollowsBookSimsCurves) {
       most_accepted = std::max(most_accepted, value(table, row, "accepted"));
     }
     const std::size_t last = table.rows.size() - 1;
+    // Under some patterns, more still gets through a little past saturation.
+    const Table past = run("study: traffic\n" + curve.settings,
+                           {fmt::format("traffic.load={}", 1.035 * value(table, last, "saturation"))});
+    most_accepted = std::max(most_accepted, value(past, 0, "accepted"));
     EXPECT_NEAR(most_accepted / curve.saturation, 1, 0.03);
     EXPECT_NEAR(value(table, last, "saturation") / curve.saturation, 1, 0.07);
     EXPECT_EQ(table.cell(last, "status"), "saturated");

@@ -55,8 +55,12 @@ def link_load(pattern: object) -> Study:
     return {"study": "link-load", "traffic": {"pattern": pattern}, "save": []}
 
 
+def plus(study: Study, **keys: object) -> Study:
+    return {**study, **keys}
+
+
 def on(networks: Pair, study: Study) -> Pair:
-    return {**study, "topology": networks[0]}, {**study, "topology": networks[1]}
+    return plus(study, topology=networks[0]), plus(study, topology=networks[1])
 
 
 def steps(key: str, first: float, last: float, unit: str = "") -> Pair:
@@ -73,7 +77,7 @@ KINDS: dict[str, Pair] = {
     "deadlock": on(TORI, {"study": "deadlock"}),
     "interleaving": on(LARGE_TORI, {"study": "interleaving", "interleaving": {"t": 5}, "save": []}),
     "jobs": on(TORI, {"study": "jobs", "jobs": [
-        {"processors": {"name": "random", "count": 32}, "collective": {**ALLGATHER, "algorithm": "bruck"}}, {"traffic": SHORT_TRAFFIC}]}),
+        {"processors": {"name": "random", "count": 32}, "collective": plus(ALLGATHER, algorithm="bruck")}, {"traffic": SHORT_TRAFFIC}]}),
     "link-load": on(LARGE_TORI, link_load("all-to-all")),
     "placement": on(TORI, {"study": "placement", "routing": "udr", "processors": "linear", "placement": {"link_failure": True}, "save": []}),
     "program": on(TORI, {"study": "program", "program": {"name": "halo", "size": "4KiB", "iterations": 10}}),
@@ -101,7 +105,7 @@ class Cases:
         """Each name that `torfly list` has, with the value that selects it."""
         for name in re.findall(r"[\w-]+", re.split(r"\n(?=\S)", self.listing().partition(f"\n{kind}\n")[2])[0]):
             if (parameters := PARAMETERS.get(f"{kind} {name}", {})) is not None:
-                yield name, {"name": name, **parameters}
+                yield name, plus(parameters, name=name)
 
     def applies(self, study: Study) -> bool:
         check = [str(self.torfly), "check", write_study(self.folder, study)]
@@ -144,7 +148,7 @@ class Cases:
     def routings(self, study: Study, networks: Sequence[Pair]) -> Iterator[Case]:
         """Only the oblivious ones have link loads."""
         for name, routing in self.entries("routing"):
-            routed = {**study, "routing": routing}
+            routed = plus(study, routing=routing)
             if study["study"] != "link-load" or any(self.applies(on(pair, routed)[0]) for pair in networks):
                 yield self.on_first(f"`{name}`", routed, networks)
 
@@ -162,7 +166,7 @@ class Cases:
 
     def programs(self) -> Iterator[Case]:
         for name, program in self.entries("program"):
-            yield self.study(f"`{name}`", on((grid("4x6"), grid("15x16")), {"study": "program", "program": {"size": "4KiB", **program}}))
+            yield self.study(f"`{name}`", on((grid("4x6"), grid("15x16")), {"study": "program", "program": plus(program, size=program.get("size", "4KiB"))}))
 
     def reader(self, name: str, text: Callable[[int], str], then: Callable[[int], Usage]) -> Case:
         def run(size: int) -> Usage:
@@ -185,7 +189,7 @@ class Cases:
         yield read_by("edge list", lambda size: inputs.edge_list((256, 2560)[size]), (file("graph"),) * 2, link_load("permutation"))
         yield read_by("matrix", lambda size: inputs.matrix(256, (10**5, 10**6)[size]), (TORI[0],) * 2, link_load(file("matrix")))
         yield read_by("node list", lambda size: inputs.node_list(sides[size] ** 2), LARGE_TORI, {"study": "placement", "resources": file(), "save": []})
-        broadcast = {**collective({"op": "broadcast", "algorithm": "binomial", "size": "1KiB"}), "mapping": file()}
+        broadcast = plus(collective({"op": "broadcast", "algorithm": "binomial", "size": "1KiB"}), mapping=file())
         yield read_by("rank order", lambda size: inputs.rank_order(sides[size] ** 2), LARGE_TORI, broadcast)
         yield read_by("map file", lambda size: inputs.map_file(sides[size]), LARGE_TORI, broadcast)
         yield read_by("schedule", self.saved_schedule, ranks, collective({**ALLGATHER, "algorithm": file()}))
@@ -194,12 +198,12 @@ class Cases:
         yield read_by("GOAL", lambda size: inputs.goal(256, rounds[size]), (grid("256"),) * 2, {"study": "program", "program": file("goal")})
         yield self.reader("`fit`", lambda size: inputs.osu_latency(rounds[size]), lambda _: self.command("fit", "input", "--no-plots"))
         yield self.reader("`import`", lambda size: inputs.booksim_configuration((16, 50)[size]), lambda _: self.command("import", "input"))
-        yield Case("sweep, by `check`", lambda size: self.command("check", write_study(self.folder, {
-            **KINDS["traffic"][0], "sweep": {"seed": list(range((500, 5000)[size]))}})))
+        yield Case("sweep, by `check`", lambda size: self.command("check", write_study(
+            self.folder, plus(KINDS["traffic"][0], sweep={"seed": list(range((500, 5000)[size]))}))))
 
     def exporters(self) -> Iterator[Case]:
         def export(form: str, networks: Pair) -> Case:
-            studies = on(networks, {**link_load("halo"), "mapping": "random"})
+            studies = on(networks, plus(link_load("halo"), mapping="random"))
             return Case(f"`export` {form}", lambda size: self.command("export", write_study(self.folder, studies[size]), "--format", form))
 
         yield from (export(form, LARGE_TORI) for form in ("bluegene", "cray", "simgrid-hosts"))

@@ -58,7 +58,7 @@ def report_jobs(torfly: Path, rounds: int, folder: Path) -> None:
     print_header("16 points of", "One job, s", "Two jobs, s", "Ratio")
     for name, study in PARALLEL.items():
         pairs = [[wall_seconds(torfly, folder, {**study, "sweep": seeds(16)}, jobs) for jobs in (1, 2)] for _ in range(rounds)]
-        one, two = map(statistics.median, zip(*pairs))
+        one, two = (statistics.median(pair[i] for pair in pairs) for i in (0, 1))
         print_row(name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
 
 
