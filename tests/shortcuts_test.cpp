@@ -24,10 +24,13 @@ TEST(AutoLoad, EachRowIsTheRunAtItsLoad) {
   }
 }
 
-TEST(AutoLoad, FindsWhereLongRunsSaturate) {
-  const double saturation = value(run(curve), 0, "saturation");
+TEST(AutoLoad, FindsWhereLongRunsSaturateThoughTheBacklogGrowsSlowly) {
+  const std::string hot = "study: traffic\ntopology: {name: torus, dims: 6x6}\ntraffic: {pattern: hotspot}\n";
+  const Table found = run(hot);
+  EXPECT_EQ(run(hot, {"save=[nodes]"}).rows, found.rows);
+  const double saturation = value(found, 0, "saturation");
   const Table sides =
-      run(fmt::format("{}sweep: {{traffic.load: [{}, {}]}}", curve, 0.98 * saturation, 1.02 * saturation));
+      run(fmt::format("{}sweep: {{traffic.load: [{}, {}]}}", hot, saturation, 1.02 * saturation));
   EXPECT_EQ(sides.cell(0, "status"), "ok");
   EXPECT_EQ(sides.cell(1, "status"), "saturated");
 }

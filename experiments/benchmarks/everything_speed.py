@@ -226,7 +226,7 @@ class Cases:
             return Case(name, run)
 
         def swept(study: Study, sweeps: Pair) -> Pair:
-            few, many = ({"topology": grid("4x4"), **study, "sweep": sweep} for sweep in sweeps)
+            few, many = (plus(study, topology=grid("4x4"), sweep=sweep) for sweep in sweeps)
             return few, many
 
         def sides(first: int) -> Pair:

@@ -41,6 +41,7 @@ CURVES: list[tuple[str, Study, str, str]] = [
     ("16x16 torus", grid("16x16"), "dor", "uniform"),
     ("8x8 torus", grid("8x8"), "dor", "uniform"),
     ("8x8 torus", grid("8x8"), "dor", "tornado"),
+    ("6x6 torus", grid("6x6"), "dor", "hotspot"),
     ("8x8 mesh", grid("8x8", "mesh"), "dor", "transpose"),
     ("4x4x4 torus", grid("4x4x4"), "min-adaptive", "bit-complement"),
     ("dragonfly, 72 hosts", dragonfly(2), "minimal", "uniform"),
@@ -84,9 +85,9 @@ def cycles_of(rows: list[Row]) -> int:
 
 def report_auto(torfly: Path, folder: Path) -> None:
     """The sweep is given the range that suits it: even steps up to 5% past saturation. Runs of the usual length
-    at 2% to either side of the saturation found then check it."""
+    at 2% to either side of the saturation found then check it. "Unchecked" is `traffic.windows: short`."""
     print_header("Network", "Routing", "Pattern", "Saturation", "At -2%", "At +2%", "Points", "Cycles", "Cycles of the sweep",
-                 "Share", "Share of CPU time")
+                 "Share", "Share of CPU time", "Unchecked: saturation", "Unchecked: share")
     for network, topology, routing, pattern in CURVES:
         study: Study = {"study": "traffic", "topology": topology, "routing": routing, "traffic": {"pattern": pattern}}
         usage, curve = run_study(torfly, folder, study)
@@ -96,10 +97,12 @@ def report_auto(torfly: Path, folder: Path) -> None:
             return {**study, "sweep": {"traffic.load": [round(share * saturation, 5) for share in shares]}}
 
         sweep_usage, sweep = run_study(torfly, folder, at([1.05 * step / 20 for step in range(1, 21)]))
+        unchecked = run_study(torfly, folder, {**study, "traffic": {"pattern": pattern, "windows": "short"}})[1]
         below, above = run_study(torfly, folder, at([0.98, 1.02]))[1]
         print_row(network, f"`{routing}`", f"`{pattern}`", f"{saturation}", below["status"], above["status"], str(len(curve)),
                   f"{cycles_of(curve):,}", f"{cycles_of(sweep):,}", f"{cycles_of(curve) / cycles_of(sweep):.2f}",
-                  f"{usage.cpu_seconds / sweep_usage.cpu_seconds:.2f}")
+                  f"{usage.cpu_seconds / sweep_usage.cpu_seconds:.2f}",
+                  f"{float(unchecked[0]['saturation']) / saturation - 1:+.1%}", f"{cycles_of(unchecked) / cycles_of(sweep):.2f}")
 
 
 def report(torfly: Path, rounds: int) -> None:

@@ -225,7 +225,8 @@ std::vector<Row> expand_auto_load(const Scenario& scenario) {
   settings.short_windows = settings.short_windows || chooses_windows;
   std::optional<Saturation> search;
   try {
-    search = find_saturation(machine, pattern, settings, varied.traffic_class);
+    search = find_saturation(machine, pattern, settings, varied.traffic_class,
+                             chooses_windows && !settings.cycles);
   } catch (const Deadlock& deadlock) {
     return {{{"status", "deadlock"}, {"note", deadlock.what()}}};
   }
@@ -249,7 +250,8 @@ std::vector<Row> expand_auto_load(const Scenario& scenario) {
     }
     row.insert({{varied.load_key, decimal(load, 3)},
                 {std::string(varied.column_prefix) + "saturation", decimal(found.stable)}});
-    if (chooses_windows && (was_run || load > 0.6 * found.stable)) row["traffic.windows"] = "short";
+    if (chooses_windows && !found.checked.contains(load) && (was_run || load > 0.6 * found.stable))
+      row["traffic.windows"] = "short";
     if (load == found.stable) last_stable = rows.size() - 1;
     if (!was_run || load == found.stable) continue;
     found.cycles -= run->second.simulated_cycles;

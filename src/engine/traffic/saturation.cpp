@@ -28,7 +28,7 @@ double rounded_load(double load) {
 }
 
 std::optional<Saturation> find_saturation(const Machine& machine, const Pattern& pattern,
-                                          TrafficSettings settings, TrafficClass varied) {
+                                          TrafficSettings settings, TrafficClass varied, bool checks) {
   Saturation found;
   const auto run = [&](const TrafficSettings& tried) {
     TrafficResult result = run_traffic(machine, pattern, tried);
@@ -59,6 +59,17 @@ std::optional<Saturation> find_saturation(const Machine& machine, const Pattern&
                                             : std::sqrt(found.stable * found.saturated));
     }
   }
+  if (!checks) return found;
+  // A slow build-up can escape the short runs.
+  settings.short_windows = false;
+  for (; saturates(found.stable); found.stable = rounded_load(found.stable / 1.015)) {
+    found.saturated = found.stable;
+    found.checked.insert(found.saturated);
+  }
+  found.checked.insert(found.stable);
+  std::erase_if(found.runs, [&](const auto& entry) {
+    return entry.first > found.stable && entry.first != found.saturated;
+  });
   return found;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -78,14 +79,16 @@ struct Saturation {
   double saturated = 0;
   /// By load. It lacks `saturated` if no host could offer that much.
   std::map<double, TrafficResult> runs;
+  /// The loads at which a long run has checked the search.
+  std::set<double> checked;
   /// Of all that the search simulated.
   Cycles cycles = 0;
   std::uint64_t flit_hops = 0;
 };
 
 /// Varies the load of one class, to find where either saturates. Nothing if the other does so alone.
-/// Throws Deadlock.
+/// With `checks`, the stable load is so under long windows too. Throws Deadlock.
 std::optional<Saturation> find_saturation(const Machine& machine, const Pattern& pattern,
-                                          TrafficSettings settings, TrafficClass varied);
+                                          TrafficSettings settings, TrafficClass varied, bool checks);
 
 }  // namespace torfly
