@@ -45,6 +45,11 @@ std::uint64_t Translations::moved(std::uint64_t block, Rank offset) const {
 
 void Translations::carry_moved(std::span<const PieceRun> pieces, Rank offset, Step& step) const {
   for (const PieceRun& run : pieces) {
+    // A whole vector moves onto itself.
+    if (!blocks_are_pairs_ && run.first == 0 && run.count == grid_.size() * parts_) {
+      step.carrying(run.first, run.count);
+      continue;
+    }
     for_each_block(run, parts_, [&](std::uint64_t block, PieceRun within) {
       step.carrying((moved(block, offset) * parts_) + within.first, within.count);
     });
