@@ -154,7 +154,7 @@ const std::vector<Parameter>& study_keys() {
        .least = 20, .most = 1e12},
       {.name = "traffic.windows", .type = choice,
        .help = "Without traffic.cycles: whether a run that does not settle ends after 127 base lengths, or after 31",
-       .derived_default = "long; under a load that is auto, short where that is safe", .words = {"long", "short"}},
+       .derived_default = "long, but short in most runs of a load that is auto", .words = {"long", "short"}},
 
       {.name = "program", .type = component, .help = "What the ranks run", .kind = "program"},
       {.name = "mpi.eager_limit", .type = size, .help = "A longer message waits for its receive, and a handshake crosses the network",
