@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """CPU time and peak memory of every kind of study, algorithm, reader, exporter and figure, at a usual size and at
 about ten times the nodes, rows or points."""
 
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import everything_inputs as inputs
 from booksim import Usage, measure
-from studies import Study, command_line, dragonfly, grid, print_header, print_row, rows_of, run_study, write_study
+from studies import Study, dragonfly, grid, print_header, print_row, rows_of, run_study, write_study
 
 Pair = tuple[Study, Study]
 SMALL_TORI: Pair = grid("8x8"), grid("25x26")
@@ -309,17 +308,3 @@ def report_each(torfly: Path, rounds: int, groups: str) -> None:
                 one = time_case(case, rounds)
                 print_row(group, one.name, *(f"{seconds:.3f}" for seconds in one.seconds),
                           *(f"{megabytes:.0f}" for megabytes in one.megabytes), f"{one.growth:.0f}")
-
-
-def main() -> None:
-    parser = command_line(__doc__, rounds=1)
-    parser.add_argument("--each", nargs="?", const=".", metavar="PATTERN", help="a row for each case, of the groups that match")
-    options = parser.parse_args()
-    if options.each:
-        report_each(options.torfly, options.rounds, options.each)
-    else:
-        report(options.torfly, options.rounds)
-
-
-if __name__ == "__main__":
-    main()

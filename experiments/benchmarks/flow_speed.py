@@ -1,14 +1,12 @@
-#!/usr/bin/env python3
 """CPU time of the flow model, and of smpirun on the same all-to-all: whole process, one thread, in alternating rounds."""
 
 from __future__ import annotations
 
-import argparse
 import csv
 import math
 import random
 import re
-import shutil
+
 import statistics
 import subprocess
 import tempfile
@@ -156,16 +154,3 @@ def report(torfly: Path, smpirun: Path | None, rounds: int) -> None:
     report_irregular(torfly, rounds)
     print()
     report_large(torfly, rounds)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--smpirun", type=Path, default=shutil.which("smpirun"), help="with smpicc beside it; by default from PATH")
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-    report(options.torfly, options.smpirun, options.rounds)
-
-
-if __name__ == "__main__":
-    main()

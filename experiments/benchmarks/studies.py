@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import argparse
 import csv
 import json
 import shutil
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -46,16 +46,17 @@ def run_study(torfly: Path, folder: Path, study: Study,
     return usage, rows_of(folder, usage)
 
 
+def median_run(torfly: Path, study: Study, rounds: int) -> tuple[Usage, Row]:
+    """Of a study with one point."""
+    with tempfile.TemporaryDirectory() as scratch:
+        runs = sorted((run_study(torfly, Path(scratch), study) for _ in range(rounds)), key=lambda run: run[0].cpu_seconds)
+    usage, rows = runs[len(runs) // 2]
+    return usage, rows[0]
+
+
 def print_header(*columns: str) -> None:
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 
 
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def command_line(description: str | None, rounds: int) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
-    parser.add_argument("--rounds", type=int, default=rounds)
-    return parser

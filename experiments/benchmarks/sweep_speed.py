@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """What a sweep costs beyond its points' own work, what a second job gains, and what `load: auto` saves."""
 
 from __future__ import annotations
@@ -8,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from studies import Row, Study, command_line, dragonfly, grid, print_header, print_row, run_study
+from studies import Row, Study, dragonfly, grid, print_header, print_row, run_study
 
 
 def seeds(count: int) -> Study:
@@ -112,12 +111,3 @@ def report(torfly: Path, rounds: int) -> None:
         report_overhead(torfly, rounds, Path(scratch))
         print()
         report_auto(torfly, Path(scratch))
-
-
-def main() -> None:
-    options = command_line(__doc__, rounds=3).parse_args()
-    report(options.torfly, options.rounds)
-
-
-if __name__ == "__main__":
-    main()

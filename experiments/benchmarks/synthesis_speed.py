@@ -1,9 +1,7 @@
-#!/usr/bin/env python3
 """CPU time to build an allgather for a given network, by `breadth-first` and by TACOS: whole process, one thread."""
 
 from __future__ import annotations
 
-import argparse
 import csv
 import tempfile
 from pathlib import Path
@@ -26,29 +24,20 @@ def run_torfly(binary: Path, folder: Path, topology: str, failed: int, *more: st
     return usage, rows_of(folder / "out" / "results.csv")[0]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tacos", type=Path, help="a program that runs TACOS on an edge list; see README.md")
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
-    options = parser.parse_args()
-
+def report(torfly: Path, tacos: Path) -> None:
     print("| Torus | Failed links | Bound | TACOS volume | torfly volume | TACOS s | torfly s | Ratio | As an edge list, s |")
     print("|---|---|---|---|---|---|---|---|---|")
     for dims, failed in CASES:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             torus = f"{{name: torus, dims: {dims}}}"
-            run_torfly(options.torfly, folder, torus, failed, "--set", "save=links")
+            run_torfly(torfly, folder, torus, failed, "--set", "save=links")
             links = rows_of(folder / "out" / "points" / "0" / "links.csv")
             (folder / "edges.txt").write_text(
                 "".join(f"{link['from']} {link['to']}\n" for link in links if int(link["from"]) < int(link["to"])))
-            ours, row = run_torfly(options.torfly, folder, torus, failed)
-            as_graph, _ = run_torfly(options.torfly, folder, "{name: graph, path: edges.txt}", 0)
-            theirs = measure([str(options.tacos.resolve()), "edges.txt"], folder)
+            ours, row = run_torfly(torfly, folder, torus, failed)
+            as_graph, _ = run_torfly(torfly, folder, "{name: graph, path: edges.txt}", 0)
+            theirs = measure([str(tacos.resolve()), "edges.txt"], folder)
         print(f"| {dims} | {failed} | {float(row['volume_bound']):.2f} | {float(theirs.output):.0f} "
               f"| {float(row['volume']):.2f} | {theirs.cpu_seconds:.1f} | {ours.cpu_seconds:.3f} "
               f"| {theirs.cpu_seconds / ours.cpu_seconds:,.0f} | {as_graph.cpu_seconds:.3f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
