@@ -34,20 +34,42 @@ pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(SIMGRID_LIBRARY simgrid REQUIRED)
 
+include(GNUInstallDirs)
+set(module_destination ${CMAKE_INSTALL_LIBDIR}/torfly)
+# CMake would otherwise pad the search path with empty entries, which stand for the working directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 add_subdirectory(src)
 add_subdirectory(topologies)
 add_subdirectory(algorithms)
 
-# What a program links. Entries register themselves, so the archives that hold them are linked whole.
+# Linked whole, since entries register themselves and a plug-in may call anything. tests/layers_test.py keeps them in order.
+set(archives core model analysis engine study report topologies algorithms)
+list(TRANSFORM archives PREPEND torfly_)
+list(JOIN archives , joined)
+add_library(torfly_archives INTERFACE)
+target_link_libraries(torfly_archives INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${joined}>")
+target_link_options(torfly_archives INTERFACE "LINKER:--export-dynamic-symbol=_Z*6torfly*")
+target_compile_features(torfly_archives INTERFACE cxx_std_20)
+
+# What a program links. Its search path leads to the modules, and the shipped machines are found beside them.
 add_library(torfly_all INTERFACE)
 add_library(torfly::torfly ALIAS torfly_all)
-target_link_libraries(torfly_all INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,torfly_study,torfly_algorithms,torfly_topologies>" torfly_report)
-target_compile_features(torfly_all INTERFACE cxx_std_20)
-set_property(TARGET torfly_all PROPERTY INTERFACE_LINK_OPTIONS
-  "$<BUILD_INTERFACE:LINKER:-rpath,$<TARGET_FILE_DIR:torfly_simgrid>>")
+target_link_libraries(torfly_all INTERFACE torfly_archives)
+target_link_options(torfly_all INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:torfly_simgrid>")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/torfly-machines SYMBOLIC)
+
+# What a plug-in links: no code, as it calls that of the program which loads it.
+add_library(torfly_plugin INTERFACE)
+add_library(torfly::plugin ALIAS torfly_plugin)
+target_include_directories(torfly_plugin INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>")
+target_compile_options(torfly_plugin INTERFACE -ffp-contract=off "SHELL:-include torfly/plugin_mark.hpp")
+target_compile_features(torfly_plugin INTERFACE cxx_std_20)
 
 if(PROJECT_IS_TOP_LEVEL)
+  include(src/package/install.cmake)
   add_executable(library_speed EXCLUDE_FROM_ALL experiments/benchmarks/library_speed.cpp)
   target_link_libraries(library_speed PRIVATE torfly::torfly)
 endif()

@@ -2,7 +2,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cbc_module.cpp$")
 add_library(torfly_algorithms STATIC ${sources})
-target_link_libraries(torfly_algorithms PRIVATE torfly_model fmt::fmt Boost::headers)
+target_include_directories(torfly_algorithms PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(torfly_algorithms PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
 
 # Cbc and the libraries behind it take longer to load than torfly takes to start, so only proofs pay that.
 add_library(torfly_cbc MODULE placements/resources/search/cbc_module.cpp)

@@ -6,6 +6,8 @@ build_packages=(g++ cmake ninja-build ccache libsimgrid-dev libboost-dev libyaml
   libcli11-dev nlohmann-json3-dev libcsv-dev libpugixml-dev coinor-libcbc-dev pkgconf fonts-dejavu-core)
 # Any gnuplot will do, and installing this one would remove another.
 command -v gnuplot >/dev/null || build_packages+=(gnuplot-nox)
+# With these, CPack finds the libraries that the .deb depends on.
+deb_packages=(dpkg-dev file)
 
 # Installs those of the given Debian packages that are missing, or names them and stops.
 install_missing() {

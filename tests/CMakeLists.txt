@@ -12,3 +12,16 @@ target_compile_options(torfly_tests PRIVATE -O0)
 target_link_libraries(torfly_tests PRIVATE torfly::torfly fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gtest_main)
 add_dependencies(torfly_tests torfly)
 gtest_discover_tests(torfly_tests PROPERTIES TIMEOUT 300)
+
+# Debian's own Python has the modules that apt installs.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+function(script_test name script)
+  add_test(NAME ${name} COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "TORFLY_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+endfunction()
+script_test(Layers layers_test.py)
+script_test(Schema schema_test.py)
+if(PROJECT_IS_TOP_LEVEL)
+  script_test(Install install_test.py)
+endif()

@@ -162,7 +162,6 @@ TEST_F(CommandLine, CheckAndListDescribeWithoutRunning) {
 
 TEST(Shipped, TheManualsStudiesAreValid) {
   const Scratch scratch;
-  fs::copy(source / "configs", scratch.path() / "configs");
   int studies = 0;
   for (const char* page : {"README.md", "docs/studies.md", "docs/routing.md", "docs/programs.md"}) {
     const std::string text = read_file(source / page);

@@ -8,12 +8,19 @@
 
 #include "cli/fit_command.hpp"
 #include "cli/interruption.hpp"
+#include "cli/manual_page.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/run_limits.hpp"
+#include "cli/starters.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "study/listing.hpp"
+#include "study/schema.hpp"
 #include "torfly/booksim.hpp"
 #include "torfly/errors.hpp"
+#include "torfly/plugins.hpp"
+#include "torfly/registry.hpp"
 #include "torfly/report.hpp"
 #include "torfly/study.hpp"
 
@@ -34,6 +41,8 @@ struct Options {
   std::string folder;
   std::string format;
   std::string configuration;
+  std::vector<std::string> plugins;
+  bool manual = false;
 };
 
 std::string shell_line(std::span<char*> words) {
@@ -127,10 +136,22 @@ void import_study(const Options& options) {
     fmt::print(stderr, "Note: {}\n", difference.message);
 }
 
+/// Collected by hand, because a list option would split a value in brackets at its commas.
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                    const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          name, [&values](const std::string& text) { values.push_back(text); }, help + "; may be repeated")
+      ->type_name(type)
+      ->trigger_on_parse();
+}
+
 int dispatch(int argc, char** argv) {
   Options options{.run = {.command = shell_line({argv, static_cast<std::size_t>(argc)})}};
   CLI::App app("Simulates and analyses torus and dragonfly networks.", "torfly");
   app.set_version_flag("--version", "torfly " TORFLY_VERSION);
+  app.add_flag("--manual", options.manual, "Print the manual page's source");
+  CLI::App* new_command = app.add_subcommand("new", "Write a starter study, to standard output");
   CLI::App* run_command =
       app.add_subcommand("run", "Run a study: print its table, and write its results and figures");
   CLI::App* check_command =
@@ -143,16 +164,17 @@ int dispatch(int argc, char** argv) {
       app.add_subcommand("export", "Write a study's mapping of ranks, or its network, to standard output");
   CLI::App* import_command =
       app.add_subcommand("import", "Write a BookSim 2 configuration as a study, to standard output");
+  CLI::App* schema_command =
+      app.add_subcommand("schema", "Write a JSON Schema of studies for an editor, to standard output");
   for (CLI::App* command : {run_command, check_command, export_command}) {
     command->add_option("STUDY", options.study, "The study's YAML file")->required();
-    // Collected by hand, because a list option would split a value in brackets at its commas.
-    command
-        ->add_option_function<std::string>(
-            "--set", [&](const std::string& text) { options.overrides.push_back(text); },
-            "Override a key, such as collective.size=4KiB; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->trigger_on_parse();
+    add_repeatable(*command, "--set", options.overrides, "KEY=VALUE",
+                   "Override a key, such as collective.size=4KiB");
   }
+  for (CLI::App* command : {run_command, check_command, list_command, export_command, schema_command})
+    add_repeatable(*command, "--plugin", options.plugins, "FILE",
+                   "Load a shared library with entries of your own");
+  new_command->add_option("KIND", options.kind, alternatives(names_in(catalog().at("study"))))->required();
   run_command->add_option("--out", options.run.out, "The results folder (default: results/<study's name>)")
       ->type_name("DIR");
   run_command->add_option("--jobs,-j", options.run.jobs, "Points at a time (default: one a core)")
@@ -173,7 +195,7 @@ int dispatch(int argc, char** argv) {
       ->type_name("SIZE");
   run_command->add_flag("--no-plots", options.no_plots, "Draw no figures");
   list_command->add_option("KIND", options.kind,
-                           "study, topology, routing, collective, pattern, program, keys and so on");
+                           "study, topology, routing, collective, pattern, program, machine, keys and so on");
   list_command->add_option("NAME", options.name, "One entry of that kind");
   list_command->add_flag("--markdown", options.markdown, "Print the whole reference page");
   plot_command->add_option("DIR", options.folder, "A folder that `torfly run` wrote")->required();
@@ -196,21 +218,30 @@ int dispatch(int argc, char** argv) {
     if (error.get_exit_code() == 0) return app.exit(error);
     throw InputError("", std::string(error.what()) + "; see torfly --help");
   }
+  for (const std::string& plugin : options.plugins) load_plugin(plugin);
   if (run_command->count("--shard") > 0) read_shard(options.shard, options.run);
   if (*run_command) return run(options);
   if (*fit_command) return all_done;
   if (*check_command) {
     check(options);
   } else if (*list_command) {
-    fmt::print("{}", options.markdown ? reference_page() : listing(options.kind, options.name));
+    print_whole(options.markdown ? reference_page() : listing(options.kind, options.name), "the list");
+  } else if (*new_command) {
+    print_whole(starter_study(options.kind), "the study");
+  } else if (*schema_command) {
+    print_whole(study_schema(), "the schema");
   } else if (*plot_command) {
     plot(options.folder);
   } else if (*export_command) {
     export_mapping(options);
   } else if (*import_command) {
     import_study(options);
+  } else if (options.manual) {
+    print_whole(manual_page(app), "the manual page");
   } else {
-    throw InputError("", "give a command: run, check, list, plot, fit, export or import; see torfly --help");
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+    throw InputError("", "give a command: " + alternatives(commands) + "; see torfly --help");
   }
   return all_done;
 }

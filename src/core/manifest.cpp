@@ -35,8 +35,10 @@ void write_manifest(const std::filesystem::path& folder, const Manifest& manifes
   using Json = nlohmann::ordered_json;
   Json axes = Json::array();
   for (const Manifest::Axis& axis : manifest.axes) axes.push_back({{"key", axis.key}, {"unit", axis.unit}});
-  const Json json{{"format", format},        {"version", manifest.version}, {"study", manifest.study},
-                  {"title", manifest.title}, {"command", manifest.command}, {"axes", axes}};
+  Json json{{"format", format},        {"version", manifest.version}, {"study", manifest.study},
+            {"title", manifest.title}, {"command", manifest.command}, {"axes", axes}};
+  for (const Plugin& plugin : manifest.plugins)
+    json["plugins"].push_back({{"file", plugin.file.string()}, {"digest", plugin.digest}});
   write_file(folder / manifest_file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "torfly/plugins.hpp"
+
 namespace torfly {
 
 inline constexpr std::string_view manifest_file = "run.json";
@@ -41,6 +43,8 @@ struct Manifest {
   std::string title;
   std::string command;
   std::vector<Axis> axes;
+  /// For the record: `read_manifest` leaves them out.
+  std::vector<Plugin> plugins;
 };
 
 void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);

@@ -1,17 +1,20 @@
 #include "torfly/module.hpp"
 
 #include <dlfcn.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
-#include <string>
+
+#include "core/installation.hpp"
 
 namespace torfly {
 
 void* module_address(const char* file, const char* function) {
-  void* const module = dlopen(file, RTLD_LAZY);
+  void* const module = dlopen(find_installed(file).value_or(file).c_str(), RTLD_LAZY);
   void* const address = module != nullptr ? dlsym(module, function) : nullptr;
   if (address == nullptr)
-    throw std::runtime_error(std::string("cannot load ") + file + "; build torfly again");
+    throw std::runtime_error(
+        fmt::format("cannot load {} ({}); build or install torfly again", file, dlerror()));
   return address;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "study/shipped_machines.hpp"
 #include "study/yaml.hpp"
 
 namespace torfly {
@@ -65,10 +66,7 @@ class Loader {
       throw InputError(where, "include", "give a file's path, or a list of them");
     std::filesystem::path path = includer.parent_path() / name.text;
     std::error_code unreadable;
-    if (!std::filesystem::is_regular_file(path, unreadable)) {
-      throw InputError(where, "include",
-                       fmt::format("there is no file {}; give a path relative to this file", path.string()));
-    }
+    if (!std::filesystem::is_regular_file(path, unreadable)) path = shipped_machine(name.text, path, where);
     if (std::ranges::any_of(chain_, [&](const auto& outer) { return equivalent(outer, path, unreadable); })) {
       throw InputError(where, "include",
                        fmt::format("{} would include itself; break the loop", path.string()));

@@ -5,7 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/files.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
+#include "study/shipped_machines.hpp"
 #include "study/study_keys.hpp"
 #include "study/study_kind.hpp"
 #include "torfly/collective.hpp"
@@ -77,11 +80,11 @@ std::string entry_text(const std::string& kind, const Description& description) 
 
 std::string overview() {
   std::string text;
-  for (const std::string& kind : kinds()) {
-    std::vector<std::string> names;
-    for (const auto& [name, description] : catalog().at(kind)) names.push_back(name);
+  const auto add = [&](const std::string& kind, const std::vector<std::string>& names) {
     text += kind + "\n" + wrapped(fmt::format("{}", fmt::join(names, ", ")), 4);
-  }
+  };
+  for (const std::string& kind : kinds()) add(kind, names_in(catalog().at(kind)));
+  add("machine", names_in(shipped_machines()));
   return text +
          "\n`torfly list KIND [NAME]` gives parameters, sources and limits; `torfly list keys`, a study's "
          "keys.\n";
@@ -97,7 +100,7 @@ std::string singular(const std::string& word) {
 std::string placement_listing(const std::string& name) {
   std::string text;
   for (const char* kind : {"processor", "resource"}) {
-    if (name.empty() || catalog().at(kind).contains(lower_case(name)))
+    if (name.empty() || catalog().at(kind).contains(as_name(name)))
       text += (text.empty() ? "" : "\n") + listing(kind, name);
   }
   return text.empty() ? listing("resource", name) : text;
@@ -125,20 +128,23 @@ std::string listing(const std::string& kind_word, const std::string& name) {
   if (kind == "placement") return placement_listing(name);
   std::string text;
   std::vector<std::string> known;
+  const auto offer = [&](const std::string& entry, const std::string& in_full) {
+    known.push_back(entry);
+    if (name.empty() || as_name(name) == entry) text += (text.empty() ? "" : "\n") + in_full;
+  };
   if (kind == "key") {
     for (const Parameter& parameter : study_keys()) {
       known.push_back(parameter.name);
       if (parameter.name.starts_with(name)) text += parameter_text(parameter, 0);
     }
+  } else if (kind == "machine") {
+    for (const auto& [machine, file] : shipped_machines())
+      offer(machine, fmt::format("# include: {}\n{}", machine, read_file(file)));
   } else if (const auto entries = catalog().find(kind); entries != catalog().end()) {
-    for (const auto& [entry, description] : entries->second) {
-      known.push_back(entry);
-      if (name.empty() || lower_case(name) == entry)
-        text += (text.empty() ? "" : "\n") + entry_text(kind, description);
-    }
+    for (const auto& [entry, description] : entries->second) offer(entry, entry_text(kind, description));
   } else {
     known = kinds();
-    known.emplace_back("keys");
+    known.insert(known.end(), {"machine", "keys"});
     throw InputError("list",
                      fmt::format("{} is not a kind; {}", in_quotes(kind_word), suggest(kind_word, known)));
   }

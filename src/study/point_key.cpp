@@ -7,6 +7,8 @@
 #include <fstream>
 #include <vector>
 
+#include "torfly/plugins.hpp"
+
 namespace torfly {
 namespace {
 
@@ -35,7 +37,9 @@ std::string digest_of(std::string_view text) {
 // Users add algorithms and build again without changing the version, so the executable counts too.
 PointKeys::PointKeys()
     : program_(fmt::format("{} {} {}", TORFLY_VERSION, fs::file_size("/proc/self/exe"),
-                           fs::last_write_time("/proc/self/exe").time_since_epoch().count())) {}
+                           fs::last_write_time("/proc/self/exe").time_since_epoch().count())) {
+  for (const Plugin& plugin : loaded_plugins()) program_ += " " + plugin.digest;
+}
 
 std::string PointKeys::of(const Arguments& arguments, const std::set<fs::path>& other_files) {
   std::string text = program_;

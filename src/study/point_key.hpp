@@ -19,7 +19,7 @@ class PointKeys {
   PointKeys();
 
   /// From the resolved settings, the content of the files that they name and of those others, and the
-  /// program.
+  /// program with its plug-ins.
   std::string of(const Arguments& arguments, const std::set<std::filesystem::path>& other_files);
 
  private:

@@ -224,6 +224,7 @@ StudyResult Study::run(const RunOptions& options) const {
   }
   if (options.shard) return result;
   Manifest manifest{TORFLY_VERSION, plan.kind_name, title, options.command, plan.axes};
+  manifest.plugins = loaded_plugins();
   // Figures tell jobs apart as they do the values of a swept key.
   if (plan.kind->run_jobs) manifest.axes.push_back({"job"});
   folder.commit(manifest, result.table, row_keys, runner.keys());
