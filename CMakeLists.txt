@@ -47,7 +47,8 @@ add_subdirectory(algorithms)
 # Linked whole, since entries register themselves and a plug-in may call anything. tests/layers_test.py keeps them in order.
 set(archives core model analysis engine study report topologies algorithms)
 list(TRANSFORM archives PREPEND torfly_)
-list(JOIN archives , joined)
+list(TRANSFORM archives REPLACE .+ "$<TARGET_NAME:\\0>" OUTPUT_VARIABLE exportable)
+list(JOIN exportable , joined)
 add_library(torfly_archives INTERFACE)
 target_link_libraries(torfly_archives INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${joined}>")
 target_link_options(torfly_archives INTERFACE "LINKER:--export-dynamic-symbol=_Z*6torfly*")
@@ -57,7 +58,7 @@ target_compile_features(torfly_archives INTERFACE cxx_std_20)
 add_library(torfly_all INTERFACE)
 add_library(torfly::torfly ALIAS torfly_all)
 target_link_libraries(torfly_all INTERFACE torfly_archives)
-target_link_options(torfly_all INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:torfly_simgrid>")
+target_link_options(torfly_all INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:$<TARGET_NAME:torfly_simgrid>>")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/torfly-machines SYMBOLIC)
 
 # What a plug-in links: no code, as it calls that of the program which loads it.

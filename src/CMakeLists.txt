@@ -42,11 +42,12 @@ add_dependencies(torfly_engine torfly_simgrid)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(torfly ${sources})
+add_executable(torfly::cli ALIAS torfly)
 target_include_directories(torfly PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(torfly PRIVATE TORFLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(torfly PRIVATE torfly_archives CLI11::CLI11 fmt::fmt)
 file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/torfly)
 set_target_properties(torfly PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH "$ORIGIN/${to_modules};$ORIGIN")
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH "$ORIGIN;$ORIGIN/${to_modules}")
 add_custom_command(TARGET torfly POST_BUILD COMMAND torfly --manual > ${PROJECT_BINARY_DIR}/torfly.1
   BYPRODUCTS ${PROJECT_BINARY_DIR}/torfly.1)

@@ -14,6 +14,7 @@ SCHEMA = json.loads(output(TORFLY, "schema"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 
 BASE = {"study": "traffic", "topology": {"name": "torus", "dims": [4, 4]}}
+COLLECTIVE = "study: collective\ncollective: {op: broadcast, size: 1kB}\n"
 JOBS = "jobs: [{name: a, traffic: {load: 0.1}}]\n"
 RIGHT = [
     "topology: {name: Torus, dims: 4x4}",
@@ -22,8 +23,8 @@ RIGHT = [
     "include: bluegene-l",
     "link: {bandwidth: 200Gb/s, latency: 1e-6s}",
     "link: {bandwidth: 16 GiB/s, latency: 0.1µs}",
-    "link: {latency: 0}\nrouter: {delay: 4 cycles, flit: 32, allow_deadlock: 'no'}",
-    "host: {ports: all, packet: 4 KiB, regimes: [{from: 0, startup: 1us}]}",
+    "link: {latency: 0}\nrouter: {delay: 4 cycles, flit: 16, allow_deadlock: 'no'}",
+    COLLECTIVE + "host: {ports: all, packet: 4 KiB, regimes: [{from: 0, startup: 1us}]}",
     "faults: {nodes: [5, [1, 2]], links: [[[0, 0], [1, 0]]]}\nrouting: shortest-path",
     "save: links",
     "sweep: {topology.name: [torus, mesh], routing.ties: [plus], traffic.load: {from: 0.1, to: 0.3, step: 0.1}}",
@@ -46,7 +47,7 @@ WRONG = [
     "topology: {name: torus, dims: [4, 4], h: 2}",
     "topology: {dimz: [4, 4]}",
     "traffic: {pattern: unifrom}",
-    "host: {regimes: [{start: 1us}]}",
+    COLLECTIVE + "host: {regimes: [{start: 1us}]}",
     "faults: {links: [[0, 1, 2]]}",
     "save: [link]",
     "sweep: {traffic.lod: [0.1]}",

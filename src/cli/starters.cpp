@@ -54,7 +54,7 @@ sweep:
   resources:                              # see `torfly list resources`
     - base-plane
     - quasi-perfect
-    - {name: relaxed, t: 1}               # every node is within t hops of one
+    - {name: relaxed, t: 1}               # a name with its parameters
 )"}},
       {"program", {"How long does a message take between two ranks, over size and distance?", R"(
 topology: {name: torus, dims: [4, 4, 4]}

@@ -48,20 +48,25 @@ std::string any_spelling_of(std::vector<std::string> words) {
 
 std::string unit_pattern(ParameterType type) {
   const std::string prefix = "([kKmMgGtT][iI]?)?";
-  if (type == ParameterType::size) return fmt::format("({}(B|bytes?)|[kKmMgGtT][iI]b)?", prefix);
-  if (type == ParameterType::bandwidth) return prefix + "([Bb](/s|ps)|(byte|bit)s?/s)";
+  if (type == ParameterType::size)
+    return fmt::format("({}(B|{}[sS]?)|[kKmMgGtT][iI]b)?", prefix, any_spelling("byte"));
+  if (type == ParameterType::bandwidth)
+    return prefix + any_spelling_of({"b", "bit", "bits", "byte", "bytes"}) +
+           any_spelling_of({"/s", "/sec", "ps"});
   if (type != ParameterType::time) return "";
   return any_spelling_of({"ps", "ns", "us", "\u00b5s", "\u03bcs", "ms", "s", "cycle", "cycles"});
 }
 
 Json matching(const std::string& pattern, const std::string& expected) {
-  return {{"type", "string"},
-          {"pattern", "^" + pattern + "$"},
-          {"patternErrorMessage", "Give " + expected + "."}};
+  return {{"type", "string"}, {"pattern", "^" + pattern + "$"}, {"errorMessage", "Give " + expected + "."}};
 }
 
 Json any_of(const std::vector<Json>& schemas) {
   return {{"anyOf", schemas}};
+}
+
+Json any_scalar() {
+  return {{"type", Json::array({"string", "number", "boolean"})}};
 }
 
 Json list_of(const Json& item) {
@@ -69,7 +74,7 @@ Json list_of(const Json& item) {
 }
 
 Json one_or_list_of(const Json& item) {
-  return any_of({item, list_of(item)});
+  return any_of({item, {{"type", "array"}, {"items", item}}});
 }
 
 Json map_of(const Json& properties) {
@@ -98,7 +103,7 @@ Json one_word_of(const std::vector<std::string>& words, const std::vector<std::s
 Json amount(const Parameter& parameter) {
   const ParameterType type = parameter.type;
   std::vector<Json> forms{
-      matching(fmt::format("{} *{}", number_pattern, unit_pattern(type)), describe_accepted(parameter))};
+      matching(fmt::format(R"({}\s*{})", number_pattern, unit_pattern(type)), describe_accepted(parameter))};
   if (type == ParameterType::time) {
     forms.push_back({{"const", 0}});
   } else if (type != ParameterType::bandwidth) {
@@ -194,11 +199,11 @@ class SchemaWriter {
       case ParameterType::choice:
         return one_word_of(parameter.words);
       case ParameterType::choices:
-        return one_or_list_of(one_word_of(parameter.words));
+        return one_or_list_of(parameter.words.empty() ? any_scalar() : one_word_of(parameter.words));
       case ParameterType::component:
         return component(parameter);
       case ParameterType::nodes:
-        return one_or_list_of(counts(parameter));
+        return any_of({counts(parameter), list_of(counts(parameter))});
       case ParameterType::node_pairs:
         return list_of({{"type", "array"}, {"items", counts(parameter)}, {"minItems", 2}, {"maxItems", 2}});
       case ParameterType::records:
@@ -207,7 +212,7 @@ class SchemaWriter {
       case ParameterType::text:
         break;
     }
-    return {{"type", Json::array({"string", "number", "boolean"})}};
+    return any_scalar();
   }
 
   /// A name, or a map of `name` and that entry's parameters.
