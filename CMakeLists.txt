@@ -73,6 +73,9 @@ if(PROJECT_IS_TOP_LEVEL)
   include(src/package/install.cmake)
   add_executable(library_speed EXCLUDE_FROM_ALL experiments/benchmarks/library_speed.cpp)
   target_link_libraries(library_speed PRIVATE torfly::torfly)
+  # Gives scripts/lint compile commands for the example, which is a project of its own.
+  add_library(example_sources OBJECT EXCLUDE_FROM_ALL docs/example/clique.cpp docs/example/run_study.cpp)
+  target_link_libraries(example_sources PRIVATE torfly::torfly)
 endif()
 
 if(TORFLY_TESTS)
