@@ -12,3 +12,5 @@ target_compile_options(torfly_tests PRIVATE -O0)
 target_link_libraries(torfly_tests PRIVATE torfly::torfly fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gtest_main)
 add_dependencies(torfly_tests torfly)
 gtest_discover_tests(torfly_tests PROPERTIES TIMEOUT 300)
+
+add_subdirectory(fuzz)

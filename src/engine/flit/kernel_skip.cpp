@@ -15,14 +15,8 @@ WormState Kernel::settled_state_of(Worm& worm) {
   const Channel& input = channels_[worm.input];
   const FreeFrom link = free_from_.empty() ? FreeFrom{} : free_from_[worm.output].since(now_);
   const bool counts_credits = !worm.ejects || queues_outputs_;
-  return {flits_[worm.in],
-
-          counts_credits ? credits_[worm.out] : 0,
-          input.next_output,
-          input.next_vc,
-          channels_[worm.output].next_input,
-
-          link.cycle,
+  return {flits_[worm.in], counts_credits ? credits_[worm.out] : 0, input.next_output,
+          input.next_vc,   channels_[worm.output].next_input,       link.cycle,
           link.parts};
 }
 
@@ -58,7 +52,7 @@ std::vector<std::int64_t> Kernel::state_beside_worms() const {
   return state;
 }
 
-/// Flits that remain come first, and are the only totals of type Flits.
+/// The flits that remain are the only totals of type Flits.
 template <class Visit>
 void Kernel::for_each_total(Visit visit) {
   for (Worm& worm : worms_) visit(worm.remaining);
