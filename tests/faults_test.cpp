@@ -275,7 +275,7 @@ TEST(AnyMapping, AHostSendsForAllItsRanksAndNoOthers) {
   std::map<HostId, double> rates;
   constexpr Cycles cycles = 400000;
   for (auto packet = streams.next(position); packet.created < cycles; packet = streams.next(position))
-    rates[streams.destination(HostId{9}, packet)] += 1.0 / cycles;
+    rates[packet.to] += 1.0 / cycles;
   // Three hosts offer 0.1 each on average, which is 0.075 a rank.
   EXPECT_EQ(rates.size(), 2U);
   EXPECT_NEAR(rates[HostId{2}], 0.075, 0.002);

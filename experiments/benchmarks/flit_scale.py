@@ -8,11 +8,12 @@ from studies import Study, grid, median_run, print_header, print_row
 
 
 def report_sizes(torfly: Path, rounds: int) -> None:
-    """The first three loads fill the links equally. Each run goes on until its packets have drained."""
+    """The first three loads fill the links equally. A run that had not warmed up would end before it had drained."""
     print_header("Torus", "Load", "Cycles", "Million flit-hops", "CPU s", "ns a flit-hop", "MB")
-    for dims, load, cycles in [("16x16x16", 0.1, 8000), ("32x32x32", 0.05, 1500), ("64x64x64", 0.025, 300),
+    for dims, load, cycles in [("16x16x16", 0.1, 8000), ("32x32x32", 0.05, 1500), ("64x64x64", 0.025, 600),
                                ("16x16x16", 1e-6, 100_000_000), ("64x64x64", 1e-8, 100_000_000)]:
-        study: Study = {"study": "traffic", "topology": grid(dims), "traffic": {"load": load, "warmup": 0, "cycles": cycles}}
+        traffic = {"load": load, "warmup": 500, "cycles": cycles - 500}
+        study: Study = {"study": "traffic", "topology": grid(dims), "traffic": traffic}
         usage, row = median_run(torfly, study, 1 if dims == "64x64x64" else rounds)
         hops = float(row["flit_hops"])
         print_row(dims, f"{load:g}", f"{int(row['cycles']):,}", f"{hops / 1e6:,.0f}", f"{usage.cpu_seconds:.2f}",

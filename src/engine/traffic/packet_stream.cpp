@@ -49,25 +49,32 @@ Draw PacketStreams::reply_draw(Draw request) {
   return request.of(reply_item);
 }
 
-PacketStreams::Packet PacketStreams::next(Position& position) const {
-  const Host& host = hosts_[raw(position.host)];
-  if (host.trials_a_cycle == 0) return {never};
-  const Draw draw = host.draws.of(position.packets++);
-  const double failures = std::min(0x1p62, std::log(1 - draw.of(gap_item).fraction()) * host.gap_scale);
-  // The conversion rounds down, in a fraction of the time that `floor` takes without SSE4.
-  position.trial += 1 + static_cast<double>(static_cast<std::int64_t>(failures));
-  const double created = host.trials_a_cycle == 1 ? position.trial : position.trial / host.trials_a_cycle;
-  return {created < 0x1p60 ? static_cast<Cycles>(created) : never, draw};
+void PacketStreams::draw_ahead(Position& position) const {
+  const Host host = hosts_[raw(position.host)];
+  auto& packets = position.ahead;
+  position.left = packets.size();
+  if (host.trials_a_cycle == 0) return packets.fill({never});
+  std::array<double, std::tuple_size_v<decltype(position.ahead)>> failures{};
+  for (Packet& packet : packets) packet.draw = host.draws.of(position.drawn++);
+  for (std::size_t i = 0; i < packets.size(); ++i) failures[i] = 1 - packets[i].draw.of(gap_item).fraction();
+  for (Packet& packet : packets) packet.to = destination(host, packet.draw);
+  for (double& count : failures) count = std::log(count);
+  for (std::size_t i = 0; i < packets.size(); ++i) {
+    // The conversion rounds down, in a fraction of the time that `floor` takes without SSE4.
+    position.trial +=
+        1 + static_cast<double>(static_cast<std::int64_t>(std::min(0x1p62, failures[i] * host.gap_scale)));
+    const double created = host.trials_a_cycle == 1 ? position.trial : position.trial / host.trials_a_cycle;
+    packets[i].created = created < 0x1p60 ? static_cast<Cycles>(created) : never;
+  }
 }
 
-HostId PacketStreams::destination(HostId from, const Packet& packet) const {
-  const Host& host = hosts_[raw(from)];
+inline HostId PacketStreams::destination(const Host& host, Draw packet) const {
   const Choice* choice = &choices_[host.first_choice];
   if (const Choice* last = &choices_[host.end_choice - 1]; last != choice) {
-    const double amount = packet.draw.of(demand_item).fraction() * last->cumulative;
+    const double amount = packet.of(demand_item).fraction() * last->cumulative;
     choice = std::ranges::upper_bound(choice, last, amount, {}, &Choice::cumulative);
   }
-  return machine_->host_of(Rank{raw(choice->first) + packet.draw.of(rank_item).below(choice->count)});
+  return machine_->host_of(Rank{raw(choice->first) + packet.of(rank_item).below(choice->count)});
 }
 
 }  // namespace torfly

@@ -1,6 +1,7 @@
 // The packets that hosts create, drawn only when they are needed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,16 +15,22 @@ namespace torfly {
 /// so overload costs no memory.
 class PacketStreams {
  public:
-  struct Position {
-    HostId host{};
-    std::uint64_t packets = 0;
-    /// The trial that created the last packet. A cycle has several where hosts create over one packet in it.
-    double trial = -1;
-  };
   struct Packet {
     /// `never` on a host that sends nothing.
     Cycles created = 0;
     Draw draw;
+    HostId to{};
+  };
+  struct Position {
+    HostId host{};
+    /// How many of `ahead` are still to come.
+    std::uint32_t left = 0;
+    std::uint64_t drawn = 0;
+    /// The trial that created the last packet drawn. A cycle has several where hosts create over one packet
+    /// in it.
+    double trial = -1;
+    /// A draw is one long chain of arithmetic, so several at once take little longer than one.
+    std::array<Packet, 4> ahead{};
   };
 
   /// Hosts create packets in proportion to their share of the pattern, at a mean of `packets_a_cycle` over
@@ -34,8 +41,10 @@ class PacketStreams {
   /// The draw that routes the reply to a packet.
   static Draw reply_draw(Draw request);
 
-  Packet next(Position& position) const;
-  HostId destination(HostId from, const Packet& packet) const;
+  Packet next(Position& position) const {
+    if (position.left == 0) draw_ahead(position);
+    return position.ahead[position.ahead.size() - position.left--];
+  }
 
  private:
   struct Host {
@@ -52,6 +61,9 @@ class PacketStreams {
     Rank first;
     std::uint32_t count;
   };
+
+  void draw_ahead(Position& position) const;
+  HostId destination(const Host& host, Draw packet) const;
 
   const Machine* machine_;
   std::vector<Host> hosts_;

@@ -24,8 +24,7 @@ Senders::Senders(const Machine& machine, PacketStreams streams, Flits packet)
 
 bool Senders::belongs_to(const Sender& sender, const PacketStreams::Packet& packet) const {
   if (!machine_->all_port()) return true;
-  const HostId to = streams_.destination(sender.host, packet);
-  return sender.port == machine_->exit_port(sender.host, to, packet.draw, chooser_);
+  return sender.port == machine_->exit_port(sender.host, packet.to, packet.draw, chooser_);
 }
 
 void Senders::draw_next(std::uint32_t port, Cycles free) {

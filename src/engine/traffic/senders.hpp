@@ -33,8 +33,8 @@ class Senders {
       sender.owns_packet = false;
       if (now < window.end()) window.note_created(sender.packet.created);
       window.note_started(sender.packet.created, now);
-      send(Kernel::Injection{sender.host, sender.port, streams_.destination(sender.host, sender.packet),
-                             packet_, sender.packet.draw, static_cast<std::uint64_t>(sender.packet.created)});
+      send(Kernel::Injection{sender.host, sender.port, sender.packet.to, packet_, sender.packet.draw,
+                             static_cast<std::uint64_t>(sender.packet.created)});
     });
   }
 
