@@ -71,7 +71,7 @@ class Planner {
     while (true) {
       std::erase_if(waiting, [&](RouterId router) { return informed_[raw(router)]; });
       if (waiting.empty()) break;
-      Matching matching;
+      GrowingMatching matching;
       for (const RouterId router : waiting) matching.add(informed_neighbors(router));
       Step& step = steps_.emplace_back();
       for (const auto& [sender, seeker] : matching.taken()) {

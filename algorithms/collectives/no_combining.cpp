@@ -22,7 +22,7 @@ class TreeGrower {
   std::vector<Step> grow() {
     std::vector<Step> steps;
     for (std::vector<Target> targets = nearest_targets(); !targets.empty(); targets = nearest_targets()) {
-      Matching matching;
+      GrowingMatching matching;
       for (std::size_t i = 0; i < targets.size() && matching.taken().size() < torus_->radix(); ++i) {
         std::vector<std::uint32_t> directions;
         for (std::uint32_t port = 0; port < torus_->radix(); ++port) {

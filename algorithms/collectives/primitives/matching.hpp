@@ -10,7 +10,7 @@
 
 namespace torfly {
 
-class Matching {
+class GrowingMatching {
  public:
   /// Matches a new seeker to one of these offers, if moving earlier ones can make room. Seekers count from 0.
   void add(std::vector<std::uint32_t> offers) {

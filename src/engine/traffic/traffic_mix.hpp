@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/traffic/measurement.hpp"
+#include "engine/traffic/traffic_meter.hpp"
 
 namespace torfly {
 
@@ -29,14 +29,14 @@ class TrafficMix {
   /// Runs until every job has its result.
   std::vector<TrafficResult> finish();
 
-  /// See Measurement::measure_for.
+  /// See TrafficMeter::measure_for.
   void measure_for(Cycles length);
 
  private:
   const Fabric* fabric_;
   Kernel* kernel_;
-  std::vector<Measurement> jobs_;
-  std::vector<Measurement*> by_host_;
+  std::vector<TrafficMeter> jobs_;
+  std::vector<TrafficMeter*> by_host_;
 };
 
 }  // namespace torfly

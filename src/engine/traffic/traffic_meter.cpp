@@ -1,4 +1,4 @@
-#include "engine/traffic/measurement.hpp"
+#include "engine/traffic/traffic_meter.hpp"
 
 #include <fmt/format.h>
 
@@ -40,7 +40,7 @@ Windows unmeasured() {
 
 }  // namespace
 
-Measurement::Measurement(const Fabric& fabric, Kernel& kernel, const TrafficJob& job)
+TrafficMeter::TrafficMeter(const Fabric& fabric, Kernel& kernel, const TrafficJob& job)
     : machine_(&job.machine),
       settings_(&job.settings),
       kernel_(&kernel),
@@ -63,11 +63,11 @@ Measurement::Measurement(const Fabric& fabric, Kernel& kernel, const TrafficJob&
   due_ = settings_->warmup.value_or(base_);
 }
 
-double Measurement::time_for_packets(TrafficClass kind) const {
+double TrafficMeter::time_for_packets(TrafficClass kind) const {
   return 250 * settings_->flits(kind) / settings_->load(kind) / hosts_;
 }
 
-void Measurement::move_on() {
+void TrafficMeter::move_on() {
   if (phase_ == Phase::warming_up) {
     open_window(length_ && settings_->warmup ? *length_ : base_ << ++doublings_);
     return;
@@ -83,7 +83,7 @@ void Measurement::move_on() {
   }
 }
 
-void Measurement::open_window(Cycles length) {
+void TrafficMeter::open_window(Cycles length) {
   phase_ = Phase::measuring;
   begin_ = kernel_->now();
   due_ = begin_ + length;
@@ -91,7 +91,7 @@ void Measurement::open_window(Cycles length) {
   if (settings_->count_links) kernel_->count_links(settings_->watched);
 }
 
-void Measurement::close_window() {
+void TrafficMeter::close_window() {
   phase_ = Phase::draining;
   const Cycles length = kernel_->now() - begin_;
   driver_.count_queued(windows_);
@@ -105,7 +105,7 @@ void Measurement::close_window() {
 
 /// Windows grow ever longer, each the warm-up of the next, until two in a row tell the same story. One of the
 /// given length follows, if there is one.
-void Measurement::judge_window() {
+void TrafficMeter::judge_window() {
   for (const TrafficClass kind : classes_) conclude(result_.of(kind), windows_.of(kind), begin_);
   if (result_.saturated()) kernel_->check_for_deadlock();
   result_.simulated_cycles = kernel_->now();
@@ -120,7 +120,7 @@ void Measurement::judge_window() {
   windows_ = unmeasured();
 }
 
-bool Measurement::has_settled() const {
+bool TrafficMeter::has_settled() const {
   const double precision = length_ || settings_->verdict_only ? rough : fine;
   const auto stays_saturated = [&](TrafficClass kind) {
     return earlier_.of(kind).saturated && result_.of(kind).saturated;
@@ -137,7 +137,7 @@ bool Measurement::has_settled() const {
          (has_short_windows(*settings_) && std::ranges::all_of(classes_, is_overdue));
 }
 
-void Measurement::note_unsettled(const TrafficResult& earlier, TrafficResult& later) const {
+void TrafficMeter::note_unsettled(const TrafficResult& earlier, TrafficResult& later) const {
   for (const TrafficClass kind : classes_) {
     if (later.of(kind).latency && !agree(earlier.of(kind), later.of(kind), rough))
       later.of(kind).note = "the latency has not settled within 5%; set traffic.cycles to measure longer";
@@ -145,7 +145,7 @@ void Measurement::note_unsettled(const TrafficResult& earlier, TrafficResult& la
 }
 
 /// What is known of a class when its window ends.
-ClassResult Measurement::throughput(TrafficClass kind, const Window& window, Cycles length) const {
+ClassResult TrafficMeter::throughput(TrafficClass kind, const Window& window, Cycles length) const {
   const double load = settings_->load(kind);
   const Flits flits = settings_->flits(kind);
   const Estimate delivered = window.delivery_rate();
@@ -162,7 +162,7 @@ ClassResult Measurement::throughput(TrafficClass kind, const Window& window, Cyc
 }
 
 /// Adds what is known once the window's packets have had time to arrive.
-void Measurement::conclude(ClassResult& result, const Window& window, Cycles begin) const {
+void TrafficMeter::conclude(ClassResult& result, const Window& window, Cycles begin) const {
   if (!result.saturated && !window.drained()) {
     result.saturated = true;
     result.note = fmt::format("some packets did not drain within {} cycles", patience_);
@@ -182,7 +182,7 @@ void Measurement::conclude(ClassResult& result, const Window& window, Cycles beg
 }
 
 /// Wires and routers take what they would of a lone packet, and blocking is the rest.
-ClassResult::Latency Measurement::latency_in(const Window& window) const {
+ClassResult::Latency TrafficMeter::latency_in(const Window& window) const {
   using Totals = Window::Totals;
   const Machine& machine = *machine_;
   const double hops = window.mean(&Totals::hops);
@@ -199,7 +199,7 @@ ClassResult::Latency Measurement::latency_in(const Window& window) const {
   return latency;
 }
 
-double Measurement::slowest_source(const Window& window, Cycles length) const {
+double TrafficMeter::slowest_source(const Window& window, Cycles length) const {
   std::optional<std::uint64_t> fewest;
   for (const HostId host : Each<HostId>{static_cast<std::uint32_t>(sends_.size())}) {
     if (sends_[raw(host)] && (!fewest || window.delivered_from(host) < *fewest))

@@ -12,10 +12,10 @@ namespace torfly {
 
 /// It does not move the clock, so several can watch one kernel. Its windows depend only on what its own
 /// packets meet.
-class Measurement {
+class TrafficMeter {
  public:
   /// All must outlive it.
-  Measurement(const Fabric& fabric, Kernel& kernel, const TrafficJob& job);
+  TrafficMeter(const Fabric& fabric, Kernel& kernel, const TrafficJob& job);
 
   TrafficDriver& driver() { return driver_; }
   Windows& windows() { return windows_; }
