@@ -165,6 +165,22 @@ void expect_within_bounds(const Case& one, const ScheduleCost& cost) {
   EXPECT_GE(cost.steps, cost.exclusive ? bound.steps.value_or(0) : 0);
 }
 
+TEST(EveryAlgorithm, KeepsToTheBoundsWhereAMappingLeavesSlotsEmpty) {
+  const Scratch scratch;
+  const std::string sparse = fmt::format(
+      "topology: {{name: torus, dims: 2x3}}\nhost: {{ranks: 4, ports: 1}}\nmapping: {{name: file, path: "
+      "{}}}\n",
+      scratch.write("sparse.map", "0 0 0\n0 1 0\n0 2 0\n1 0 0\n1 1 0\n1 2 0\n").string());
+  for_each_case(sparse, [](const Case& one) {
+    expect_within_bounds(one, cost_of(Transfers(one.machine, one.collective, one.candidate.schedule, {})));
+  });
+  // Each port sends five blocks, at 8 GB/s.
+  const Table table = run(sparse +
+                          "study: collective\nlink: {bandwidth: 8GB/s}\nmodel: analytic\n"
+                          "collective: {op: alltoall, size: 8000B, algorithm: shift}");
+  EXPECT_EQ(value(table, 0, "bound_ns"), 5000);
+}
+
 TEST(EveryAlgorithm, PassesTheCheckerKeepsToTheBoundsAndCostsTheSameWithoutSymmetry) {
   std::set<std::pair<std::string, Operation>> seen;
   for (const std::string& yaml : many_machines()) {

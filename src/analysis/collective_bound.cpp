@@ -51,7 +51,7 @@ class Bounder {
 
     const std::uint32_t local_ports = machine.topology->hosts_per_router() - (machine.host.ranks > 1 ? 0 : 1);
     const std::uint32_t ports = machine.host.ports.value_or(degree + local_ports);
-    cross({.ranks = static_cast<double>(machine.host.ranks),
+    cross({.ranks = most_on_a_host(),
            .has_root = true,
            .capacity = machine.port_bandwidth() * ports,
            .leaving = most_leaving_a_host()});
@@ -84,6 +84,14 @@ class Bounder {
     for (std::uint32_t slot = 0; rearranges() && slot < machine_->ranks_on(router); ++slot)
       blocks += inside(machine_->router_of(destination(machine_->rank_on(router, slot)))) ? 0 : 1;
     return blocks;
+  }
+
+  /// A mapping may leave every host short of `host.ranks`.
+  double most_on_a_host() const {
+    if (!machine_->mapping) return machine_->host.ranks;
+    std::vector<std::uint32_t> ranks(machine_->topology->host_count());
+    for (const HostId host : machine_->mapping->hosts()) ++ranks[raw(host)];
+    return std::ranges::max(ranks);
   }
 
   double most_leaving_a_host() const {
