@@ -127,6 +127,18 @@ TEST(Processors, CountsPathsToTwelveDigits) {
   EXPECT_EQ(placed("100x100", "all", "minimal").cell(0, "max_paths"), "403565378182000000000000000000");
 }
 
+TEST(Processors, RoutesOverTheSameLinksAreOnePath) {
+  // Along a ring, both orders of the dimensions go the same way.
+  const Table plane = placed("5x5", "all", "o1turn");
+  EXPECT_EQ(value(plane, 0, "min_paths"), 1);
+  EXPECT_NEAR(value(plane, 0, "mean_paths"), (8 + (16 * 2)) / 24.0, 1e-9);
+  EXPECT_EQ(value(placed("[200001]", "{name: list, nodes: [0, 100000]}", "o1turn"), 0, "max_paths"), 1);
+  // Each of the four links between the two groups gives one path, though pairs of them share a local hop.
+  EXPECT_EQ(value(run("study: placement\ntopology: {name: dragonfly, p: 1, a: 2, h: 2, groups: 2}"), 0,
+                  "max_paths"),
+            4);
+}
+
 using Path = std::map<LinkId, int>;
 
 /// Every path that the rule allows, with its chance.
@@ -180,8 +192,8 @@ TEST(Processors, LoadsPathsAndFailuresMatchAnEnumerationOfEveryPath) {
     const std::uint32_t routers = machine_of(yaml).topology->router_count();
     if (routers < 2 || routers > 36) return;
     const bool grid = yaml.find("dragonfly") == std::string::npos;
-    yaml += "routing: " +
-            (grid ? pick({"dor", "udr", "udr-clear", "minimal"}) : pick({"minimal", "shortest-path"}));
+    yaml += "routing: " + (grid ? pick({"dor", "o1turn", "udr", "udr-clear", "minimal"})
+                                : pick({"minimal", "shortest-path", "up-down"}));
     yaml += fmt::format("\nprocessors: {{name: random, count: {}}}",
                         routers <= 12 && pick(0, 1) == 0 ? routers : pick(2, std::min(routers, 7U)));
     yaml += fmt::format("\nseed: {}", pick(1, 1000));
@@ -193,13 +205,15 @@ TEST(Processors, LoadsPathsAndFailuresMatchAnEnumerationOfEveryPath) {
       const LinkFailures one = without(pairs, {link.id, machine.topology->link(link.to, link.far_port).id});
       worst = {std::max(worst.max_load, one.max_load), std::max(worst.pairs_cut_off, one.pairs_cut_off)};
     });
-    const auto [fewest, most] = std::ranges::minmax(pairs, {}, &PathsByPair::value_type::size);
+    std::set<std::size_t> counts;
+    for (const auto& routes : pairs)
+      counts.insert(std::map<Path, double>(routes.begin(), routes.end()).size());
 
     const Table table = run("study: placement\nsave: []\nplacement: {link_failure: true}\n" + yaml);
     EXPECT_NEAR(value(table, 0, "max_load"), without(pairs, {}).max_load, 1e-9);
     EXPECT_LE(value(table, 0, "bound"), value(table, 0, "max_load") + 1e-9);
-    EXPECT_EQ(value(table, 0, "min_paths"), fewest.size());
-    EXPECT_EQ(value(table, 0, "max_paths"), most.size());
+    EXPECT_EQ(value(table, 0, "min_paths"), *counts.begin());
+    EXPECT_EQ(value(table, 0, "max_paths"), *counts.rbegin());
     EXPECT_NEAR(value(table, 0, "failure_max_load"), worst.max_load, 1e-9);
     EXPECT_EQ(value(table, 0, "failure_pairs_cut_off"), worst.pairs_cut_off);
   });

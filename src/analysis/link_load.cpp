@@ -5,11 +5,11 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <utility>
 
 #include "analysis/cut_load.hpp"
 #include "analysis/legs.hpp"
+#include "analysis/path_count.hpp"
 #include "torfly/distances.hpp"
 #include "torfly/grid.hpp"
 #include "torfly/rank_grid.hpp"
@@ -19,12 +19,6 @@ namespace torfly {
 namespace {
 
 using Arc = RouteGraph::Arc;
-
-/// By vertex: the paths from there to the target.
-void count_paths(std::span<const Arc> arcs, std::size_t vertices, std::vector<double>& paths) {
-  paths.assign(vertices, 0);
-  for (const Arc& arc : std::views::reverse(arcs)) paths[arc.from] += std::max(1.0, paths[arc.to]);
-}
 
 /// Where routes depend only on offsets, the graph toward router 0 serves every target.
 struct SharedGraph {
@@ -38,7 +32,7 @@ struct SharedGraph {
       if (sends[router]) starts[router] = graph.source(RouterId{router}, state);
     }
     arcs = graph.complete();
-    count_paths(arcs, graph.size(), paths);
+    count_paths(graph, arcs, paths);
     for (const Arc& arc : arcs) tails.push_back(raw(graph.router(arc.from)));
   }
 
@@ -116,7 +110,7 @@ class Spreader {
         machine_->routing->legged() == nullptr || graph_.size() == topology_->router_count();
     const std::span<const Arc> arcs = graph_.complete();
     push(sources, arcs, graph_.size(), [&](std::size_t i) { return raw(arcs[i].link); });
-    if (counts_paths_) count_paths(arcs, graph_.size(), paths_);
+    if (counts_paths_) count_paths(graph_, arcs, paths_);
     // Following a ready graph is about ten times as quick as making one.
     if (torus_ && graph_.size() > topology_->router_count() / 8) {
       shortcut.crowd = std::min(shortcut.crowd, sources.size());
