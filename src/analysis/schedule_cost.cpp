@@ -79,9 +79,9 @@ class Coster {
     for (std::size_t i = 0; i < share.size() && (can_mix || drawn.empty()); ++i) {
       Transfer transfer = transfers_->transfer_of(share[i], {});
       const std::span<const Link> path = tracer_.path(transfer);
-      if (sizes.has_remainder()) take_largest(share[i], grid, transfer);
-      if (!transfer.route.empty() ||
-          (tracer_.was_certain() && machine_->routing->traits().translation_invariant)) {
+      const bool same_path = !transfer.route.empty() ||
+                             (tracer_.was_certain() && machine_->routing->traits().translation_invariant);
+      if (same_path && (!sizes.has_remainder() || take_largest(share[i], grid, transfer))) {
         folded_->add(transfer, path, tracer_);
       } else {
         drawn.push_back(i);
@@ -100,7 +100,9 @@ class Coster {
   }
 
   /// Gives the transfer the size that takes longest. An empty translate counts as a flit, and so can be that.
-  void take_largest(const Message& message, const RankGrid& grid, Transfer& transfer) {
+  /// Returns false if the translates fall into different regimes, where a smaller one may take longer.
+  bool take_largest(const Message& message, const RankGrid& grid, Transfer& transfer) {
+    Bytes smallest = transfer.bytes;
     hops_ += grid.size() / 2;
     const std::vector<BlockSizes::Amount> amounts = transfers_->sizes().of_every_move(message.pieces, grid);
     for (const Rank offset : Each<Rank>{grid.size()}) {
@@ -108,7 +110,9 @@ class Coster {
       const BlockSizes::Amount& amount = amounts[raw(offset)];
       transfer.volume = std::max(transfer.volume, amount.volume);
       transfer.bytes = std::max(machine_->on_the_wire(transfer.bytes), machine_->on_the_wire(amount.bytes));
+      smallest = std::min(smallest, amount.bytes);
     }
+    return machine_->regime(smallest).from == machine_->regime(transfer.bytes).from;
   }
 
   StepLoad& whole() {
