@@ -80,6 +80,27 @@ TEST(ScheduleCheck, DroppingAMessageIsCaughtAmongScatteredPieces) {
   }
 }
 
+TEST(ScheduleCheck, FollowsEmptyBlocksThatPartFromTheFirst) {
+  const Machine machine = machine_of("topology: {name: torus, dims: 3x3}");
+  const Collective collective{Operation::allreduce, 9, Rank{0}, Bytes{1000}};
+  const Schedule whole = schedule_of(machine, collective, "scatter-allgather");
+  ASSERT_EQ(whole.block_bytes.front(), collective.size);
+  EXPECT_EQ(verdict(machine, collective, whole), "right");
+  const auto only_below = [&](std::uint64_t end) {
+    return with_pieces(whole, [end](const Message& message, Step& step) {
+      for (const PieceRun& run : message.pieces)
+        step.carrying(run.first, std::min(run.end(), end) - run.first);
+    });
+  };
+  EXPECT_TRUE(contains(verdict(machine, collective, only_below(whole.parts)), "(block 1) of rank 0 lacks"));
+  EXPECT_TRUE(
+      contains(verdict(machine, collective, only_below(8 * whole.parts)), "(block 8) of rank 0 lacks"));
+  // A ring sends each block on its own, whatever their sizes.
+  Schedule ring = without_symmetry(schedule_of(machine, collective, "ring"), collective);
+  ring.block_bytes = whole.block_bytes;
+  EXPECT_EQ(verdict(machine, collective, ring), "right");
+}
+
 TEST(ScheduleCost, DrawnPathsBesideFoldedOnesCostWhatAllMessagesDo) {
   for (const char* settings : {"host: {ports: all}", "host: {ports: 1}", "routing: udr"}) {
     const Machine machine = machine_of(std::string("topology: {name: torus, dims: 6x6}\n") + settings);
@@ -92,6 +113,17 @@ TEST(ScheduleCost, DrawnPathsBesideFoldedOnesCostWhatAllMessagesDo) {
     EXPECT_EQ(quick.volume, plain.volume);
     EXPECT_EQ(quick.messages, plain.messages);
   }
+}
+
+TEST(ScheduleCost, TheLargestOfUnevenBlocksNeedNotBeTheSlowest) {
+  // Every step moves three blocks of 100 B and one of 101 B, on links of their own.
+  const std::string study =
+      "study: collective\ntopology: {name: torus, dims: [4]}\n"
+      "host: {regimes: [{from: 0B, startup: 10us}, {from: 101B, startup: 1us}]}\n"
+      "collective: {op: allreduce, size: 401B, algorithm: ring}\n";
+  const double time = value(run(study + "model: analytic"), 0, "time_ns");
+  EXPECT_GT(time, 6 * 10000);
+  EXPECT_NEAR(time, value(run(study + "model: flow"), 0, "time_ns"), 1e-6);
 }
 
 TEST(LinkLoad, LegsThatShareGraphsLoadTheLinksAsEachPairDoes) {

@@ -25,6 +25,8 @@ struct Followed {
   Collective collective;
   std::uint64_t parts = 1;
   RunSet ranks;
+  /// A hint that every block after the first goes wherever the first one's last piece goes.
+  bool is_one_block = false;
 };
 
 /// For operations that copy pieces.
@@ -38,7 +40,7 @@ std::unique_ptr<Ledger> make_barrier_ledger(const Collective& collective);
 
 /// For an alltoall: it knows only where each piece went last.
 std::unique_ptr<Ledger> make_move_ledger(const Followed& followed);
-/// For reductions: it adds up a random 62-bit number for each rank.
+/// For reductions: it adds up a random 62-bit number for each rank. It objects if `is_one_block` is not so.
 std::unique_ptr<Ledger> make_checksum_ledger(const Followed& followed);
 
 /// Such as "piece 14 (block 3)".

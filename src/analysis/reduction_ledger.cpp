@@ -123,10 +123,15 @@ class PieceValues {
 template <class Sum>
 class ReductionLedger final : public Ledger {
  public:
-  explicit ReductionLedger(const Followed& followed)
-      : collective_(followed.collective), parts_(followed.parts), blocks_(followed.ranks) {
+  /// It keeps values for the first `kept_blocks`, whose last piece stands for all after it.
+  ReductionLedger(const Followed& followed, std::uint64_t kept_blocks)
+      : collective_(followed.collective),
+        parts_(followed.parts),
+        kept_(kept_blocks * parts_),
+        all_pieces_(collective_.block_count() * parts_),
+        blocks_(followed.ranks) {
     for (const Rank rank : Each<Rank>{collective_.ranks}) {
-      vectors_.emplace_back(collective_.block_count() * parts_, Value{Sum(rank)});
+      vectors_.emplace_back(kept_, Value{Sum(rank)});
       all_ = rank == Rank{0} ? Sum(rank) : all_ + Sum(rank);
     }
   }
@@ -172,9 +177,15 @@ class ReductionLedger final : public Ledger {
     Sum sum;
   };
 
+  PieceRun kept_of(PieceRun run) const {
+    if (run.end() < kept_) return run;
+    if (run.first >= kept_ || run.end() < all_pieces_) throw ScheduleError("the blocks do not travel as one");
+    return {run.first, kept_ - run.first};
+  }
+
   void pack(const Message& message) {
     for (const PieceRun& run : message.pieces) {
-      vectors_[raw(message.from)].for_each(run, [&](PieceRun stretch, const Value& value) {
+      vectors_[raw(message.from)].for_each(kept_of(run), [&](PieceRun stretch, const Value& value) {
         if (stretch.first > run.first && parcels_.back().sum == value.sum) {
           parcels_.back().pieces.count += stretch.count;
         } else {
@@ -187,7 +198,7 @@ class ReductionLedger final : public Ledger {
 
   void expect_complete(Rank rank, PieceRun blocks) const {
     vectors_[raw(rank)].for_each(
-        {blocks.first * parts_, blocks.count * parts_}, [&](PieceRun stretch, const Value& value) {
+        kept_of({blocks.first * parts_, blocks.count * parts_}), [&](PieceRun stretch, const Value& value) {
           if (const auto absent = value.sum.absent_from(all_)) {
             throw ScheduleError(
                 fmt::format("after the last step, {} of rank {} lacks the contribution of rank {}",
@@ -220,6 +231,8 @@ class ReductionLedger final : public Ledger {
 
   Collective collective_;
   std::uint64_t parts_;
+  std::uint64_t kept_;
+  std::uint64_t all_pieces_;
   RunSet blocks_;
   Sum all_;
   /// By rank. Reading cuts stretches, and changes no value.
@@ -232,11 +245,12 @@ class ReductionLedger final : public Ledger {
 }  // namespace
 
 std::unique_ptr<Ledger> make_reduction_ledger(const Followed& followed) {
-  return std::make_unique<ReductionLedger<Contributors>>(followed);
+  return std::make_unique<ReductionLedger<Contributors>>(followed, followed.collective.block_count());
 }
 
 std::unique_ptr<Ledger> make_checksum_ledger(const Followed& followed) {
-  return std::make_unique<ReductionLedger<Checksum>>(followed);
+  return std::make_unique<ReductionLedger<Checksum>>(
+      followed, followed.is_one_block ? 1 : followed.collective.block_count());
 }
 
 }  // namespace torfly

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/ledger.hpp"
 #include "model/symmetry.hpp"
 
@@ -14,6 +16,12 @@ double moves_to_follow(const Collective& collective, const Schedule& schedule) {
       schedule.symmetry.empty() ? collective.ranks : static_cast<double>(cell_size(schedule));
   const double pieces = sources * collective.ranks * static_cast<double>(schedule.parts);
   return collective.op == Operation::alltoall && pieces <= 0x1p28 ? pieces : 0;
+}
+
+bool has_all_in_first_block(const Schedule& schedule) {
+  const std::vector<Bytes>& sizes = schedule.block_bytes;
+  return !sizes.empty() &&
+         std::all_of(sizes.begin() + 1, sizes.end(), [](Bytes size) { return size.value == 0; });
 }
 
 void check_route(const Machine& machine, std::size_t index, const Message& message) {
@@ -51,7 +59,8 @@ class Checker {
   Checker(const Machine& machine, const Collective& collective, const Schedule& schedule)
       : machine_(&machine),
         schedule_(&schedule),
-        followed_{collective, schedule.parts, RunSet::range(0, collective.ranks)} {
+        followed_{collective, schedule.parts, RunSet::range(0, collective.ranks),
+                  has_all_in_first_block(schedule)} {
     if (schedule.symmetry.empty()) return;
     std::vector<PieceRun> cell;
     for (const Rank rank : translations_.emplace(schedule, collective).grid().cell())
