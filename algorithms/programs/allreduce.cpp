@@ -77,8 +77,8 @@ Program build(const ProgramSite& site, const Arguments& arguments) {
 const Registration<ProgramFactory> registration{
     {.name = "allreduce",
      .help = "A whole allreduce, and then a reduce-scatter alone, each with its time and traffic. The "
-             "`_same_order` columns say "
-             "whether a schedule adds as the allreduce does, and so gives the same floating-point bits.",
+             "`_same_order` columns say whether a schedule adds as the allreduce does, and so gives the same "
+             "floating-point bits.",
      .limits = "The order is left blank past 2^26 for the ranks squared times the parts of a block",
      .parameters = {size_parameter("Of the whole vector"),
                     {.name = "versus",

@@ -92,8 +92,7 @@ const Registration<ProgramFactory> registration{
     {.name = "overlap",
      .help = "Posts a non-blocking call, computes, and waits. `time_ns` lasts until all ranks are done, and "
              "`overlap_ratio` is the share of the shorter of `transfer_ns` and `compute_ns` that was hidden. "
-             "In a "
-             "collective all ranks compute, and `from` is the root.",
+             "In a collective all ranks compute, and `from` is the root.",
      .parameters = {size_parameter("Of the message, or as in a collective study"),
                     {.name = "routine",
                      .type = ParameterType::choice,

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "../factors.hpp"
 #include "torfly/grid.hpp"
 
 namespace torfly::programs {
@@ -13,14 +14,8 @@ namespace {
 std::vector<std::uint32_t> usual_sides(const ProgramSite& site) {
   const Grid* grid = site.machine.topology->coordinate_grid();
   if (grid != nullptr && grid->router_count() == site.most_ranks) return grid->sides();
-  std::vector<std::uint32_t> primes;
-  std::uint32_t left = site.most_ranks;
-  for (std::uint32_t factor = 2; left > 1; ++factor) {
-    if (factor * factor > left) factor = left;
-    for (; left % factor == 0; left /= factor) primes.push_back(factor);
-  }
-  std::vector<std::uint32_t> sides(grid != nullptr ? grid->sides().size() : 3, 1);
-  for (; !primes.empty(); primes.pop_back()) *std::ranges::min_element(sides) *= primes.back();
+  std::vector<std::uint32_t> sides =
+      near_equal_factors(site.most_ranks, grid != nullptr ? grid->sides().size() : 3);
   std::ranges::sort(sides, std::greater());
   return sides;
 }

@@ -10,9 +10,9 @@ std::shared_ptr<const Routing> build(const Topology& topology, const Arguments& 
 
 const Registration<RoutingFactory> registration{
     {.name = "minus-first",
-     .help = "The shortest routes that never go to a lower-numbered router after going to a higher one, with "
-             "equal "
-             "chances for the hops that keep them so. Under some wirings and faults, some pairs have none.",
+     .help =
+         "The shortest routes that never go to a lower-numbered router after going to a higher one, with "
+         "equal chances for the hops that keep them so. Under some wirings and faults, some pairs have none.",
      .source = "Reconstruction of Xiang and others' minus-first routing for dragonflies",
      .limits = "Any network of up to 16,384 routers (1 VC)"},
     {build}};

@@ -18,6 +18,7 @@ const Registration<RoutingFactory> shortest_path{
          "All shortest paths over the links that work are equally likely. Routers are ordered by a "
          "breadth-first search, and a packet drops a VC class wherever its path turns back in that order. On "
          "a whole torus or mesh it is `minimal`.",
+     .source = "A usual baseline; the VC classes are ours",
      .limits =
          "16,384 routers, or a torus or mesh of any size without faults. At most 1 + diameter/2 VCs; on "
          "large networks, a safe estimate of up to 1 + diameter"},
@@ -26,13 +27,11 @@ const Registration<RoutingFactory> shortest_path{
 const Registration<RoutingFactory> minimal{
     {.name = "minimal",
      .help = "On a dragonfly: at most one local, one global and one local hop. Among parallel global links, "
-             "those "
-             "that make the route shortest are equally likely. VC class 0 comes before the global link, and "
-             "class "
-             "1 from it on. Elsewhere: all shortest paths of the network as built are equally likely. It "
-             "does not "
-             "avoid faults.",
-     .source = "On dragonflies, Kim, Dally, Scott and Abts, 2008; VC classes as in BookSim 2",
+             "those that make the route shortest are equally likely. VC class 0 comes before the global "
+             "link, and class 1 from it on. Elsewhere: all shortest paths of the network as built are "
+             "equally likely. It does not avoid faults.",
+     .source = "On dragonflies, Kim, Dally, Scott and Abts, 2008; VC classes as in BookSim 2. Elsewhere the "
+               "VC classes are ours",
      .limits =
          "Dragonflies (2 VCs; 1 with a single group). Meshes of n dimensions (2^(n-1) VCs) and tori (n + 1 "
          "times that), or 1 + diameter/2 VCs if that is fewer. Graphs as for `shortest-path`"},

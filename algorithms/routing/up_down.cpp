@@ -18,8 +18,7 @@ std::shared_ptr<const Routing> build(const Topology& topology, const Arguments& 
 const Registration<RoutingFactory> registration{
     {.name = "up-down",
      .help = "Routers are ordered by a breadth-first search from the root. A route goes toward the root and "
-             "then away "
-             "from it, as briefly as that allows, with equal chances for the hops that keep it so.",
+             "then away from it, as briefly as that allows, with equal chances for the hops that keep it so.",
      .source = "Schroeder and others' Autonet, 1991",
      .limits = "Any network and faults, up to 16,384 routers (1 VC)",
      .parameters = {{.name = "root", .help = "A node's number", .derived_default = "the first that works"}}},

@@ -45,10 +45,9 @@ class Valiant final : public LeggedRouting {
 
 const Registration<RoutingFactory> registration{
     {.name = "valiant",
-     .help =
-         "To any router, with equal chances, and from there to the target, each leg by the topology's "
-         "default "
-         "routing on VCs of its own. Where a router has one host, even its traffic to itself goes that way.",
+     .help = "To any router, with equal chances, and from there to the target, each leg by the topology's "
+             "default routing on VCs of its own. Where a router has one host, even its traffic to itself "
+             "goes that way.",
      .source = "Valiant and Brebner, 1981",
      .limits =
          "Any network. Twice the VCs of the default routing: 4 on tori and dragonflies, and 2 on meshes",

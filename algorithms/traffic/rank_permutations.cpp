@@ -2,9 +2,8 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <numeric>
-#include <utility>
 
+#include "../orders.hpp"
 #include "torfly/pattern.hpp"
 #include "torfly/random.hpp"
 
@@ -48,13 +47,8 @@ const Registration<PatternFactory> bit_complement{
 const Registration<PatternFactory> permutation{
     {.name = "permutation", .help = "A random permutation of the ranks, drawn from the study's seed."},
     {[](const Machine& machine, const Arguments&, Seed seed) {
-      std::vector<std::uint32_t> partners(machine.rank_count());
-      std::iota(partners.begin(), partners.end(), 0);
-      // Not std::shuffle, whose result differs between standard libraries.
-      const Draw draws = draws_for(DrawPurpose::pattern, seed);
-      for (std::uint32_t left = machine.rank_count(); left > 1; --left) {
-        std::swap(partners[left - 1], partners[draws.of(left).below(left)]);
-      }
+      const std::vector<std::uint32_t> partners =
+          shuffled(machine.rank_count(), draws_for(DrawPurpose::pattern, seed));
       return pattern_of_partners(machine, [&](Rank rank) { return Rank{partners[raw(rank)]}; });
     }}};
 

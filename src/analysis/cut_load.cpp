@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/receipts.hpp"
 #include "analysis/slab_load.hpp"
 
 namespace torfly {
@@ -36,20 +37,15 @@ double cut_load(const Machine& machine, const Pattern& pattern, const Cut& insid
 double heaviest_router_load(const Machine& machine, const Pattern& pattern) {
   std::vector<double> leaving(machine.topology->router_count());
   std::vector<long double> entering(leaving.size());
-  // How much more each rank receives than the one before it.
-  std::vector<long double> rise(machine.rank_count() + 1);
   for (const Demand& demand : pattern.demands) {
     const RouterId router = machine.router_of(demand.source);
-    const std::uint32_t local =
-        machine.slots_below(router, demand.end()) - machine.slots_below(router, raw(demand.first));
+    const std::uint32_t local = local_receivers(machine, demand);
     entering[raw(router)] -= demand.each * local;
     leaving[raw(router)] += demand.each * (demand.count - local);
-    rise[raw(demand.first)] += demand.each;
-    rise[demand.end()] -= demand.each;
   }
-  long double received = 0;
+  const std::vector<long double> received = received_by_rank(pattern.demands, machine.rank_count());
   for (const Rank rank : Each<Rank>{machine.rank_count()})
-    entering[raw(machine.router_of(rank))] += received += rise[raw(rank)];
+    entering[raw(machine.router_of(rank))] += received[raw(rank)];
   double heaviest = 0;
   for (std::uint32_t router = 0; router < leaving.size(); ++router) {
     double degree = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/receipts.hpp"
+
 namespace torfly {
 namespace {
 
@@ -16,23 +18,17 @@ Matrix traffic_between_layers(const Machine& machine, const Pattern& pattern, co
   for (const Rank rank : Each<Rank>{machine.rank_count()})
     layer_of.push_back(grid.coordinate(machine.router_of(rank), dimension));
   Matrix traffic(side, std::vector<long double>(side));
-  std::vector<std::vector<const Demand*>> wide(side);
+  std::vector<std::vector<Demand>> wide(side);
   for (const Demand& demand : pattern.demands) {
     const std::uint32_t from = layer_of[raw(demand.source)];
     if (demand.count == 1) traffic[from][layer_of[raw(demand.first)]] += demand.each;
-    if (demand.count > 1) wide[from].push_back(&demand);
+    if (demand.count > 1) wide[from].push_back(demand);
   }
   for (std::uint32_t from = 0; from < side; ++from) {
     if (wide[from].empty()) continue;
-    // How much more each rank receives from this layer than the one before it.
-    std::vector<long double> rise(layer_of.size() + 1);
-    for (const Demand* demand : wide[from]) {
-      rise[raw(demand->first)] += demand->each;
-      rise[demand->end()] -= demand->each;
-    }
-    long double received = 0;
+    const std::vector<long double> received = received_by_rank(wide[from], machine.rank_count());
     for (std::size_t rank = 0; rank < layer_of.size(); ++rank)
-      traffic[from][layer_of[rank]] += received += rise[rank];
+      traffic[from][layer_of[rank]] += received[rank];
   }
   return traffic;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/link_load.hpp"
+#include "analysis/receipts.hpp"
 
 namespace torfly {
 namespace {
@@ -13,20 +14,14 @@ double port_cycles(const Machine& machine, const Pattern& pattern) {
   const Topology& topology = *machine.topology;
   std::vector<long double> sent(topology.host_count());
   std::vector<long double> within_router(topology.router_count());
-  // How much more each rank receives than the one before it.
-  std::vector<long double> rise(machine.rank_count() + 1);
   for (const Demand& demand : pattern.demands) {
-    const RouterId router = machine.router_of(demand.source);
     sent[raw(machine.host_of(demand.source))] += demand.each * demand.count;
-    within_router[raw(router)] += demand.each * (machine.slots_below(router, demand.end()) -
-                                                 machine.slots_below(router, raw(demand.first)));
-    rise[raw(demand.first)] += demand.each;
-    rise[demand.end()] -= demand.each;
+    within_router[raw(machine.router_of(demand.source))] += demand.each * local_receivers(machine, demand);
   }
+  const std::vector<long double> by_rank = received_by_rank(pattern.demands, machine.rank_count());
   std::vector<long double> received(sent.size());
-  long double level = 0;
   for (const Rank rank : Each<Rank>{machine.rank_count()})
-    received[raw(machine.host_of(rank))] += level += rise[raw(rank)];
+    received[raw(machine.host_of(rank))] += by_rank[raw(rank)];
   long double cycles =
       std::max(std::ranges::max(sent), std::ranges::max(received)) / machine.ports_per_host();
   // An all-port host has just one port for each host of its own router.

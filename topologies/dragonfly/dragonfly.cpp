@@ -28,8 +28,7 @@ std::shared_ptr<const Topology> build(const Arguments& arguments) {
 const Registration<TopologyFactory> registration{
     {.name = "dragonfly",
      .help = "Groups of fully connected routers. Every pair of groups has floor(a*h / (groups - 1)) parallel "
-             "global "
-             "links; global ports left over stay unwired.",
+             "global links; global ports left over stay unwired.",
      .source = "Kim, Dally, Scott and Abts, 2008",
      .parameters =
          {{.name = "p", .help = "Hosts a router", .least = 1, .most = 4096},

@@ -76,9 +76,9 @@ RoutingFactory factory(Sees sees, Detours::Decides decides) {
 
 const Registration<RoutingFactory> local{
     {.name = "ugal-l",
-     .help = "The source router draws one detour, and goes minimally if q(minimal) <= 2 q(detour) + T. q is "
-             "the credits "
-             "in use, over all VCs, of the route's first link. Traffic within a group is minimal.",
+     .help =
+         "The source router draws one detour, and goes minimally if q(minimal) <= 2 q(detour) + T. q is the "
+         "credits in use, over all VCs, of the route's first link. Traffic within a group is minimal.",
      .source = "Singh, 2005; Kim, Dally, Scott and Abts, 2008; the rule is BookSim 2's",
      .limits = "The flit model. Dragonflies (3 VCs)",
      .parameters = parameters()},
@@ -86,10 +86,9 @@ const Registration<RoutingFactory> local{
 
 const Registration<RoutingFactory> global{
     {.name = "ugal-g",
-     .help =
-         "As `ugal-l`, but it goes minimally if Q(minimal) <= Q(detour) + T. Q adds up, over every link of "
-         "the route, "
-         "the credits in use and the flits of the packets that wait for it. No real router knows that much.",
+     .help = "As `ugal-l`, but it goes minimally if Q(minimal) <= Q(detour) + T. Q adds up, over every link "
+             "of the route, the credits in use and the flits of the packets that wait for it. No real router "
+             "knows that much.",
      .source = "Kim, Dally, Scott and Abts, 2008, who read only the global links; the measure Q is ours",
      .limits = "The flit model. Dragonflies (3 VCs)",
      .parameters = parameters()},
@@ -98,8 +97,7 @@ const Registration<RoutingFactory> global{
 const Registration<RoutingFactory> progressive{
     {.name = "par",
      .help = "Progressive adaptive routing: as `ugal-l`, but a packet that has gone minimally to another "
-             "router of its "
-             "group decides there once more, with a new detour.",
+             "router of its group decides there once more, with a new detour.",
      .source = "Jiang, Kim and Dally, 2009",
      .limits = "The flit model. Dragonflies (4 VCs)",
      .parameters = parameters()},

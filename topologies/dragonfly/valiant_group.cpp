@@ -16,8 +16,7 @@ class ValiantGroup final : public Detours {
 const Registration<RoutingFactory> registration{
     {.name = "valiant-group",
      .help = "Minimally to any third group, with equal chances, and from where it enters that minimally to "
-             "the target. "
-             "Traffic within a group is minimal.",
+             "the target. Traffic within a group is minimal.",
      .source = "Kim, Dally, Scott and Abts, 2008",
      .limits = "Dragonflies (3 VCs)"},
     {[](const Topology& topology, const Arguments&) {

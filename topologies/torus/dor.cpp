@@ -54,9 +54,9 @@ std::shared_ptr<const Routing> build(const Topology& topology, const Arguments& 
 
 const Registration<RoutingFactory> registration{
     {.name = "dor",
-     .help = "Dimension order: the first dimension first, the shorter way round. On entering a ring, a "
-             "packet takes "
-             "the upper VC class if its coordinate is above the destination's, and keeps it for that ring.",
+     .help =
+         "Dimension order: the first dimension first, the shorter way round. On entering a ring, a packet "
+         "takes the upper VC class if its coordinate is above the destination's, and keeps it for that ring.",
      .source = "As BookSim 2 implements it",
      .limits = "Tori (2 VCs) and meshes (1 VC)",
      .parameters = {ties_parameter()}},

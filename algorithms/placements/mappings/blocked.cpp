@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "../../factors.hpp"
 #include "../../traffic/halo.hpp"
 #include "primitives/fold.hpp"
 #include "torfly/placement.hpp"
@@ -16,11 +17,8 @@ Sides default_sides(const MappingSite& site, const SlotShape& shape) {
   if (const auto sides = halo_sides(site.pattern(), ranks)) return *sides;
   Sides sides(shape.dimensions > 0 ? shape.dimensions : 3, 1);
   std::copy_n(shape.levels.begin(), shape.dimensions, sides.begin());
-  Sides growth(sides.size(), 1);
-  for (const std::uint32_t prime :
-       prime_factors(shape.dimensions > 0 ? site.machine.ranks_per_router() : ranks)) {
-    *std::ranges::min_element(growth) *= prime;
-  }
+  const Sides growth =
+      near_equal_factors(shape.dimensions > 0 ? site.machine.ranks_per_router() : ranks, sides.size());
   std::ranges::transform(sides, growth, sides.begin(), std::multiplies());
   return sides;
 }
@@ -61,6 +59,7 @@ std::vector<HostId> build(const MappingSite& site, const Arguments& arguments) {
 const Registration<MappingFactory> registration{
     {.name = "blocked",
      .help = "Cuts a grid of ranks into blocks, so that neighbours share a host or lie close.",
+     .source = "A usual baseline; the default blocks are our own",
      .parameters = {{.name = "dims",
                      .type = ParameterType::counts,
                      .help = "The sides of the grid of ranks, numbered with the last axis fastest",

@@ -1,3 +1,4 @@
+#include "../../orders.hpp"
 #include "primitives/slots.hpp"
 #include "torfly/dragonfly.hpp"
 #include "torfly/placement.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "../../factors.hpp"
+#include "../../orders.hpp"
 #include "primitives/anneal.hpp"
 #include "primitives/find_grid.hpp"
 #include "primitives/fold.hpp"
@@ -155,6 +157,7 @@ const Registration<MappingFactory> registration{
     {.name = "search",
      .help = "Looks for the least largest link load under the study's traffic.pattern and routing, by "
              "folding and annealing. It depends on the seed, and is never worse than linear.",
+     .source = "Our own",
      .limits =
          "Patterns on rank numbers; 2^21 ranks, 2^23 pairs of them, 2^27 hops between those and 2^24 links",
      .parameters = {{.name = "effort",

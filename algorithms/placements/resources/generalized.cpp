@@ -21,8 +21,7 @@ Placement build(const Site& site, const Arguments& arguments) {
 const Registration<ResourceFactory> registration{
     {.name = "generalized",
      .help = "Every node is within `t` hops of exactly `j` resources: `j` shifted copies of `perfect`. Fewer "
-             "may do, "
-             "since a resource itself needs none.",
+             "may do, since a resource itself needs none.",
      .source = "Reconstruction of Bae and Bose's generalized placement",
      .limits = "Where `perfect` exists",
      .parameters = {{.name = "t", .help = "The radius", .fallback = "1", .least = 1, .most = most_radius},

@@ -101,10 +101,8 @@ Placement build(const Site& site, const Arguments& arguments) {
 const Registration<ResourceFactory> registration{
     {.name = "quasi-perfect",
      .help = "Balls of radius `t` are disjoint, and every node is within t + 1 hops of a resource. In 2D it "
-             "tiles a block "
-             "of k resources on k x k nodes, and where none fits it takes the best subgroup. With `count` "
-             "that may fall "
-             "short of quasi-perfect, and the note then says so.",
+             "tiles a block of k resources on k x k nodes, and where none fits it takes the best subgroup. "
+             "With `count` that may fall short of quasi-perfect, and the note then says so.",
      .source = "AlBdaiwi and Bose, for the block. Reconstruction of their placements for 3D and other shapes",
      .limits = "Tori. The count must divide the number of nodes",
      .parameters = {{.name = "count",

@@ -49,8 +49,7 @@ Placement build(const Site& site, const Arguments& arguments) {
 const Registration<ResourceFactory> registration{
     {.name = "relaxed",
      .help = "The perfect pattern for `t` on sides that it does not fit, with resources added until every "
-             "node is within "
-             "t + 1 hops of one. Balls may overlap.",
+             "node is within t + 1 hops of one. Balls may overlap.",
      .source = "Reconstruction of the relaxed quasi-perfect placement of Azeez, Kim and colleagues",
      .limits = "Tori and meshes of any sides. In 3 dimensions or more, only t = 1",
      .parameters = {{.name = "t",

@@ -49,9 +49,9 @@ Placement build(const Site& site, const Arguments& arguments) {
 const Registration<ResourceFactory> registration{
     {.name = "search",
      .help = "The fewest resources that give every other node `j` within `t` hops; or `count` resources with "
-             "the least "
-             "radius, and then the least mean distance. The note says what is proved.",
-     .source = "Local search with weights on uncovered nodes, annealing, and branch and bound in COIN-OR Cbc",
+             "the least radius, and then the least mean distance. The note says what is proved.",
+     .source = "Our own, from local search with weights on uncovered nodes, annealing, and branch and bound "
+               "in COIN-OR Cbc",
      .limits = "Any network, with or without faults. Cbc is tried on up to 128 nodes",
      .parameters =
          {{.name = "t",

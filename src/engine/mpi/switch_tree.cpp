@@ -9,6 +9,7 @@
 #include <map>
 
 #include "engine/network.hpp"
+#include "torfly/distances.hpp"
 
 namespace torfly {
 namespace {
@@ -23,62 +24,53 @@ void require_offered(Operation op) {
     throw NotApplicable("does only broadcast, reduce, allreduce and barrier; use another algorithm");
 }
 
-/// Breadth-first, over working links.
-struct Search {
-  Search(const Topology& topology, RouterId start)
-      : depth(topology.router_count(), none), way_in(topology.router_count()), order{start} {
-    depth[raw(start)] = 0;
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      topology.for_each_working_link_from(order[i], [&](const Link& link) {
-        if (depth[raw(link.to)] != none) return;
-        depth[raw(link.to)] = depth[raw(link.from)] + 1;
-        way_in[raw(link.to)] = link;
-        order.push_back(link.to);
-      });
+/// By router: the link by which the last search first came to it.
+std::vector<Link> ways_in(const Topology& topology, const Distances& hops) {
+  std::vector<Link> ways(topology.router_count(), Link{.to = no_router});
+  for (const RouterId at : hops.reached()) {
+    for (const Distances::Neighbor& next : hops.neighbors(at)) {
+      Link& way = ways[raw(next.router)];
+      if (!way.exists()) way = topology.link(at, next.port);
     }
   }
-
-  RouterId farthest(std::span<const RouterId> routers) const {
-    return *std::ranges::max_element(routers, {}, [&](RouterId router) { return depth[raw(router)]; });
-  }
-
-  std::vector<std::uint32_t> depth;
-  std::vector<Link> way_in;
-  std::vector<RouterId> order;
-};
+  return ways;
+}
 
 /// The distance to any one of `routers` is a floor under the distance to the farthest, so the router with the
 /// lowest floor is tried next. On a torus floors rise slowly, but there all routers are alike.
-RouterId centre_of(const Topology& topology, std::span<const RouterId> routers) {
+RouterId centre_of(const Topology& topology, Distances& hops, std::span<const RouterId> routers) {
   constexpr int most_tries = 16;
   RouterId best = routers.front();
-  std::uint32_t radius = none;
+  std::uint32_t radius = Distances::unreachable;
   std::vector<std::uint32_t> floors(topology.router_count());
   RouterId next = best;
   for (int tries = 0; tries < most_tries && floors[raw(next)] < radius; ++tries) {
-    const Search search(topology, next);
-    const RouterId far = search.farthest(routers);
-    if (search.depth[raw(far)] == none) break;
-    if (search.depth[raw(far)] < radius) best = next;
-    radius = std::min(radius, search.depth[raw(far)]);
-    std::ranges::transform(floors, Search(topology, far).depth, floors.begin(), std::ranges::max);
+    hops.search_from(next);
+    const RouterId far = std::ranges::max(routers, {}, [&](RouterId router) { return hops[router]; });
+    if (hops[far] == Distances::unreachable) break;
+    if (hops[far] < radius) best = next;
+    radius = std::min(radius, hops[far]);
+    hops.search_from(far);
+    for (const RouterId router : Each<RouterId>{topology.router_count()})
+      floors[raw(router)] = std::max(floors[raw(router)], hops[router]);
     next = RouterId{static_cast<std::uint32_t>(std::ranges::min_element(floors) - floors.begin())};
   }
   return best;
 }
 
 /// The root first, and each router after its parent.
-std::vector<RouterId> on_the_way(const Topology& topology, const Search& search,
-                                 std::span<const RouterId> routers) {
+std::vector<RouterId> on_the_way(const Topology& topology, const Distances& hops,
+                                 const std::vector<Link>& way_in, std::span<const RouterId> routers) {
   std::vector<bool> needed(topology.router_count());
-  needed[raw(search.order.front())] = true;
+  needed[raw(hops.reached().front())] = true;
   for (RouterId at : routers) {
-    if (search.depth[raw(at)] == none)
+    if (hops[at] == Distances::unreachable)
       throw NotApplicable(fmt::format("finds no working path from node {} to node {}; use fewer faults",
-                                      topology.router_name(search.order.front()), topology.router_name(at)));
-    for (; !needed[raw(at)]; at = search.way_in[raw(at)].from) needed[raw(at)] = true;
+                                      topology.router_name(hops.reached().front()),
+                                      topology.router_name(at)));
+    for (; !needed[raw(at)]; at = way_in[raw(at)].from) needed[raw(at)] = true;
   }
-  std::vector<RouterId> kept = search.order;
+  std::vector<RouterId> kept(hops.reached().begin(), hops.reached().end());
   std::erase_if(kept, [&](RouterId router) { return !needed[raw(router)]; });
   return kept;
 }
@@ -96,15 +88,17 @@ SwitchTree::SwitchTree(const Machine& machine, std::uint32_t ranks_a_core, Opera
   for (const Rank rank : Each<Rank>{machine.rank_count()}) hosts[machine.host_of(rank)].push_back(rank);
   std::vector<RouterId> routers;
   for (const auto& [host, ranks] : hosts) routers.push_back(topology.router_of(host));
-  const RouterId top = has_root(op) ? machine.router_of(root) : centre_of(topology, routers);
-  const Search search(topology, top);
+  Distances hops(topology);
+  const RouterId top = has_root(op) ? machine.router_of(root) : centre_of(topology, hops, routers);
+  hops.search_from(top);
+  const std::vector<Link> way_in = ways_in(topology, hops);
 
   std::vector<NodeIndex> up(topology.router_count());
   std::vector<NodeIndex> down(topology.router_count());
   up[raw(top)] = down[raw(top)] = add_node(top);
-  for (const RouterId at : on_the_way(topology, search, routers)) {
+  for (const RouterId at : on_the_way(topology, hops, way_in, routers)) {
     if (at == top) continue;
-    const Link& link = search.way_in[raw(at)];
+    const Link& link = way_in[raw(at)];
     if (goes_up) add_leg(up[raw(at)] = add_node(at), up[raw(link.from)], link.far_port);
     if (goes_down) add_leg(down[raw(link.from)], down[raw(at)] = add_node(at), link.port);
   }

@@ -5,6 +5,9 @@
 #include <tuple>
 #include <utility>
 
+#include "../../../factors.hpp"
+#include "../../../orders.hpp"
+
 namespace torfly::mappings {
 namespace {
 
@@ -102,16 +105,6 @@ Slots slots_of(const Fold& fold) {
       counter[*i] = 0;
   }
   return slots;
-}
-
-std::vector<std::uint32_t> prime_factors(std::uint32_t number) {
-  std::vector<std::uint32_t> primes;
-  for (std::uint32_t prime = 2; prime <= number / prime; ++prime) {
-    for (; number % prime == 0; number /= prime) primes.push_back(prime);
-  }
-  if (number > 1) primes.push_back(number);
-  std::ranges::reverse(primes);
-  return primes;
 }
 
 Fold blocked_fold(const Sides& sides, const SlotShape& shape) {

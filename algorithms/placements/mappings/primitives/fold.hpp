@@ -26,9 +26,6 @@ using Fold = std::vector<Digit>;
 /// The slot of each cell of the grid of ranks.
 Slots slots_of(const Fold& fold);
 
-/// Largest first.
-std::vector<std::uint32_t> prime_factors(std::uint32_t number);
-
 // The sides and the shape must have the same product.
 
 /// Gives each host, router and group a block as near to a cube as may be, and lays the blocks along the

@@ -58,18 +58,12 @@ void LoadMeter::spread_background() {
         "a file");
   }
   const std::uint32_t each = machine_->ranks_per_router();
-  std::vector<double> amounts;
-  for (Slot target = 0; target < routers_.size(); target += each) {
-    route_graph_.aim_at(routers_[target]);
-    for (Slot source = 0; source < routers_.size(); source += each) route_graph_.source(routers_[source]);
-    amounts.assign(route_graph_.size(), graph_->background() * each * each);
-    const std::span<const RouteGraph::Arc> arcs = route_graph_.complete();
-    amounts.resize(route_graph_.size());
-    for (const RouteGraph::Arc& arc : arcs) {
-      background_[raw(arc.link)] += amounts[arc.from] * arc.probability;
-      amounts[arc.to] += amounts[arc.from] * arc.probability;
-    }
-  }
+  std::vector<RouteGraph::Start> starts;
+  for (Slot slot = 0; slot < routers_.size(); slot += each)
+    starts.push_back({routers_[slot], 0, graph_->background() * each * each});
+  for (const RouteGraph::Start& target : starts)
+    route_graph_.push(starts, target.router,
+                      [&](LinkId link, double share) { background_[raw(link)] += share; });
   machine_->topology->for_each_working_link(
       [&](const Link& link) { background_[raw(link.id)] *= weight(link.id); });
 }

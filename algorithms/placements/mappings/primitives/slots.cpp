@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
-#include <utility>
 
 #include "torfly/dragonfly.hpp"
 #include "torfly/grid.hpp"
@@ -36,19 +34,6 @@ SlotShape shape_of_routers(const Topology& topology, const std::vector<RouterId>
 }
 
 }  // namespace
-
-Slots in_order(std::uint32_t count) {
-  Slots slots(count);
-  std::iota(slots.begin(), slots.end(), 0);
-  return slots;
-}
-
-Slots shuffled(std::uint32_t count, Draw draws) {
-  Slots slots = in_order(count);
-  for (std::uint32_t left = count; left > 1; --left)
-    std::swap(slots[left - 1], slots[draws.of(left).below(left)]);
-  return slots;
-}
 
 std::vector<HostId> hosts_of(const Machine& machine, const Slots& slots) {
   std::vector<HostId> hosts(slots.size());

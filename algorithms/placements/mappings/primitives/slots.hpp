@@ -15,8 +15,6 @@ using Slot = std::uint32_t;
 using Slots = std::vector<Slot>;
 using Sides = std::vector<std::uint32_t>;
 
-Slots in_order(std::uint32_t count);
-Slots shuffled(std::uint32_t count, Draw draws);
 std::vector<HostId> hosts_of(const Machine& machine, const Slots& slots);
 
 /// The slots as a grid, with the last level fastest.
