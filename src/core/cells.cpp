@@ -1,38 +1,40 @@
 #include "core/cells.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <sstream>
-#include <utility>
 
 #include "core/csv.hpp"
-#include "core/files.hpp"
+#include "core/line_reader.hpp"
+#include "core/memory_limit.hpp"
 #include "core/text.hpp"
-#include "torfly/errors.hpp"
 
 namespace torfly {
 
 std::vector<TextLine> filled_lines(const std::filesystem::path& file, std::uintmax_t limit) {
-  const std::string whole = read_file(file, limit);
-  std::string_view text = whole;
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError({file.string()}, "", "is not plain text; save it as CSV in UTF-8");
-  }
-  text.remove_prefix(byte_order_mark_length(text));
+  // What the callers' rows and cells take.
+  constexpr double bytes_a_line = 400;
+  constexpr double bytes_a_letter = 24;
+  LineReader reader(file);
   std::vector<TextLine> lines;
-  std::size_t number = 0;
-  for (std::string& line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
-    ++number;
-    if (line.find_first_not_of(" \t\r,;\"") != std::string::npos) lines.push_back({number, std::move(line)});
+  double footprint = 0;
+  while (const auto line = reader.next()) {
+    require_size_within(reader.where().file, reader.bytes_read(), limit);
+    if (line->find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+    footprint += bytes_a_line + (bytes_a_letter * static_cast<double>(line->size()));
+    require_room_to_read(reader.where().file, footprint);
+    lines.push_back({reader.where().line, std::string(*line)});
   }
   return lines;
 }
 
 bool is_comment(std::string_view line) {
-  constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"};
-  return line.starts_with('#') &&
-         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+  const std::string_view word = line.substr(0, line.find_first_of(" \t,;\""));
+  // Such as #REF! and #NAME?, in whatever language.
+  const bool is_error =
+      word == "#N/A" || (word.size() > 4 && (word.ends_with('!') || word.ends_with('?')) &&
+                         std::ranges::none_of(word, [](char letter) { return letter >= 'a'; }));
+  return word.starts_with('#') && !is_error;
 }
 
 std::vector<std::string> cells_of(const std::string& line, char delimiter) {

@@ -19,7 +19,8 @@ struct TextLine {
   std::string text;
 };
 
-/// The lines that hold more than blanks and delimiters. Throws InputError for a file that is not plain text.
+/// The lines that hold more than blanks and delimiters. Throws InputError for a file that is not plain text,
+/// or is too large.
 std::vector<TextLine> filled_lines(const std::filesystem::path& file, std::uintmax_t limit = 4096 * mebibyte);
 
 /// A spreadsheet's error in the first cell starts with `#` too, and its row must not vanish.

@@ -9,9 +9,17 @@
 #include <string>
 #include <string_view>
 
+#include "torfly/errors.hpp"
+
 namespace torfly {
 
 inline constexpr std::uintmax_t mebibyte = std::uintmax_t{1} << 20U;
+
+/// With the cause that errno holds.
+InputError unreadable(const std::string& file);
+
+/// Throws InputError past the limit.
+void require_size_within(const std::string& file, std::uintmax_t bytes, std::uintmax_t limit);
 
 /// Throws InputError when the file cannot be read or has more than `limit` bytes.
 std::string read_file(const std::filesystem::path& file, std::uintmax_t limit = 4096 * mebibyte);
@@ -19,9 +27,6 @@ std::string read_file(const std::filesystem::path& file, std::uintmax_t limit = 
 /// The file appears whole or not at all.
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 void write_file(const std::filesystem::path& file, std::string_view content);
-
-/// 3 if the text starts with the UTF-8 byte-order mark, and otherwise 0.
-std::size_t byte_order_mark_length(std::string_view text);
 
 /// The line, from 1, that holds the byte at `offset`.
 std::size_t line_at(std::string_view text, std::size_t offset);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/cells.hpp"
+#include "core/memory_limit.hpp"
 #include "core/text.hpp"
 #include "torfly/errors.hpp"
 
@@ -88,6 +89,9 @@ NumericTable read_numeric_table(const std::filesystem::path& file) {
   });
   const char delimiter = last_numbers == lines.rend() ? ',' : delimiter_of(last_numbers->text);
 
+  // A cell that is no number keeps its message.
+  constexpr double bytes_a_problem = 256;
+  double problems = 0;
   NumericTable table;
   for (const Line& line : lines) {
     const std::vector<std::string> cells = cells_of(line.text, delimiter);
@@ -97,7 +101,9 @@ NumericTable read_numeric_table(const std::filesystem::path& file) {
       for (const std::string& cell : cells) table.header.push_back(lower_case(trimmed(cell)));
       continue;
     }
+    require_room_to_read(file.string(), bytes_a_problem * (problems + static_cast<double>(cells.size())));
     table.rows.push_back(row_of(cells, delimiter, {file.string(), line.number}));
+    problems += static_cast<double>(table.rows.back().problems.size());
     table.rows.back().attributes = line.attributes;
     if (const NumericTable::Row& first = table.rows.front(); cells.size() != first.values.size()) {
       throw InputError(table.rows.back().where, "",

@@ -51,19 +51,40 @@ std::optional<double> prefixed(std::string_view unit, std::initializer_list<std:
   return std::nullopt;
 }
 
+/// A unit of data without its "/s" or "ps". Nothing if it has neither.
+std::optional<std::string_view> without_per_second(std::string_view unit) {
+  const std::string lowered = lower_case(unit);
+  for (const std::string_view ending : {"/s", "/sec", "ps"}) {
+    if (lowered.ends_with(ending)) return unit.substr(0, unit.size() - ending.size());
+  }
+  return std::nullopt;
+}
+
+/// For units that leave no doubt that they mean bytes.
+std::optional<double> plain_bytes_in(std::string_view unit) {
+  return unit.ends_with('B') ? prefixed(unit, {"B"}) : prefixed(lower_case(unit), {"byte", "bytes"});
+}
+
 std::optional<double> bytes_in(std::string_view unit) {
   if (unit.empty()) return 1;
   // Nobody gives a size in kibibits, but `kb` could be either, so only that needs its capital.
   const std::string lowered = lower_case(unit);
-  return lowered.ends_with("ib") ? prefixed(lowered, {"b"}) : prefixed(unit, {"B", "byte", "bytes"});
+  return lowered.ends_with("ib") ? prefixed(lowered, {"b"}) : plain_bytes_in(unit);
+}
+
+/// Where all letters have one case, that of the B says nothing: `gb/s` may well be bytes, and `GBPS` bits.
+bool could_be_bits_or_bytes(std::string_view unit, ParameterType type) {
+  if (type == ParameterType::size) return !bytes_in(unit) && prefixed(unit, {"b"});
+  if (type != ParameterType::bandwidth || unit == "b/s" || unit == "kb/s") return false;
+  return prefixed(unit, {"BPS"}) || (unit == lower_case(unit) && prefixed(unit, {"b/s", "b/sec"}));
 }
 
 std::optional<double> bytes_a_second_in(std::string_view unit) {
-  if (const auto bytes = prefixed(unit, {"B/s", "Bps", "byte/s", "bytes/s"})) return bytes;
-  // In all lower case, `gb/s` may well be meant as bytes.
-  const auto bits = prefixed(unit, {"b/s", "bps", "bit/s", "bits/s"});
-  const bool ambiguous = unit.ends_with("b/s") && unit == lower_case(unit) && unit != "b/s" && unit != "kb/s";
-  return bits && !ambiguous ? std::optional(*bits / 8) : std::nullopt;
+  const std::optional<std::string_view> data = without_per_second(unit);
+  if (!data || could_be_bits_or_bytes(unit, ParameterType::bandwidth)) return std::nullopt;
+  if (const auto bytes = plain_bytes_in(*data)) return bytes;
+  const auto bits = prefixed(lower_case(*data), {"b", "bit", "bits"});
+  return bits ? std::optional(*bits / 8) : std::nullopt;
 }
 
 std::string in_largest_unit(double amount, std::span<const Unit> units) {
@@ -108,10 +129,16 @@ Duration parse_amount(std::string_view text, ParameterType type) {
   double number = 0;
   const auto [end, error] = std::from_chars(rest.begin(), rest.end(), number);
   const bool has_number = error == std::errc{} && std::isfinite(number);
-  const std::string_view unit = trimmed({end, rest.end()});
+  std::string_view unit = trimmed({end, rest.end()});
+  // Typeset text, from which figures get pasted, has these between a number and its unit.
+  for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
+    if (unit.starts_with(space)) unit.remove_prefix(space.size());
+  }
   if (const auto amount = with_unit(number, unit, type); has_number && amount) return *amount;
   const auto [what, examples] = expectation(type);
-  const std::string cause = has_number && unit.empty() ? "has no unit" : fmt::format("is not {}", what);
+  std::string cause = fmt::format("is not {}", what);
+  if (has_number && unit.empty()) cause = "has no unit";
+  if (has_number && could_be_bits_or_bytes(unit, type)) cause = "could be bits or bytes";
   throw std::invalid_argument(fmt::format("{} {}; write it like {}", in_quotes(text), cause, examples));
 }
 

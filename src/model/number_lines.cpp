@@ -6,26 +6,21 @@
 #include <optional>
 #include <utility>
 
-#include "core/files.hpp"
+#include "core/cells.hpp"
 #include "core/text.hpp"
 
 namespace torfly {
 namespace {
 
-/// Such as #N/A or #REF!. Taken for a comment, its line would vanish and shift all later ranks.
-bool is_spreadsheet_error(std::string_view word) {
-  return word == "#N/A" || (word.size() > 4 && (word.ends_with('!') || word.ends_with('?')) &&
-                            std::ranges::none_of(word, [](char letter) { return letter >= 'a'; }));
-}
-
 /// Up to the comment.
 std::vector<std::string_view> words_of(std::string_view line) {
-  constexpr std::string_view separators = " \t\r,;\"";
+  constexpr std::string_view separators = " \t,;\"";
   std::vector<std::string_view> words;
   for (std::size_t start = line.find_first_not_of(separators); start != std::string_view::npos;) {
     const std::size_t end = line.find_first_of(separators, start);
     const std::string_view word = line.substr(start, end - start);
-    const std::size_t comment = is_spreadsheet_error(word) ? std::string_view::npos : word.find('#');
+    const std::size_t comment =
+        word.starts_with('#') && !is_comment(word) ? std::string_view::npos : word.find('#');
     if (comment > 0) words.push_back(word.substr(0, comment));
     if (comment != std::string_view::npos) break;
     start = line.find_first_not_of(separators, end);
@@ -72,16 +67,8 @@ InputError NumberLines::error(const Line& line, std::string problem) const {
 }
 
 NumberLines read_number_lines(const std::filesystem::path& file) {
-  const std::string content = read_file(file, 256 * mebibyte);
-  std::string_view text = content;
   NumberLines numbers{file.string()};
-  if (text.find('\0') != std::string_view::npos)
-    throw numbers.error({}, "is not plain text; save it in UTF-8");
-  text.remove_prefix(byte_order_mark_length(text));
-  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view written = text.substr(0, text.find(line_end));
-    text.remove_prefix(std::min(written.size() + 1, text.size()));
+  for (const auto& [number, written] : filled_lines(file, 256 * mebibyte)) {
     const std::vector<std::string_view> words = words_of(written);
     if (words.empty()) continue;
     if (numbers.lines.empty() && is_title(words)) {

@@ -10,7 +10,14 @@
 namespace torfly {
 namespace {
 
+/// Each dot is a level, as in YAML.
+void require_shallow(std::string_view key, const Location& where) {
+  if (static_cast<std::size_t>(std::ranges::count(key, '.')) < deepest_yaml) return;
+  throw InputError(where, "", in_quotes(key) + " is nested more than 64 levels deep, which is the limit");
+}
+
 void add_axis(Document& document, const Node::Entry& axis) {
+  require_shallow(axis.key, axis.where);
   const auto found = std::ranges::find(document.sweep, axis.key, &Node::Entry::key);
   if (found == document.sweep.end()) {
     document.sweep.push_back(axis);
@@ -89,6 +96,7 @@ void apply_override(Document& document, const std::string& text) {
   if (equals == std::string::npos || key.empty()) {
     throw InputError(where, "", in_quotes(text) + " is not KEY=VALUE; write it like collective.size=4KiB");
   }
+  require_shallow(key, where);
   const NodePtr value = parse_yaml(text.substr(equals + 1), where.file, false);
   if (key == "sweep") {
     document.sweep.clear();

@@ -1,12 +1,11 @@
 // How much memory a point may use.
 #pragma once
 
+#include "core/memory_limit.hpp"
+
 namespace torfly {
 
-/// The machine's memory in bytes, or less under a control group or an address-space limit.
-double memory_limit();
-
-/// Refuses a point whose estimate exceeds that.
+/// Refuses a point whose estimate exceeds memory_limit().
 void require_memory(double bytes);
 
 }  // namespace torfly

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <vector>
 
+#include "core/files.hpp"
+
 namespace torfly {
 namespace {
 
@@ -88,7 +90,7 @@ const std::string& PointKeys::content_of(const fs::path& file) {
   while (stream.read(piece.data(), static_cast<std::streamsize>(piece.size())) || stream.gcount() > 0)
     entry->second =
         digest_of(entry->second + std::string(piece.data(), static_cast<std::size_t>(stream.gcount())));
-  if (!stream.eof()) throw InputError({file.string()}, "", "cannot be read; check the path");
+  if (!stream.eof()) throw unreadable(file.string());
   return entry->second;
 }
 

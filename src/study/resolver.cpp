@@ -31,6 +31,15 @@ bool contains(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
 }
 
+/// The parts of 8x8, which may be written with a multiplication sign.
+std::vector<std::string> sides_in(std::string_view written) {
+  constexpr std::string_view times = "\u00d7";
+  std::string text = lower_case(written);
+  for (std::size_t at = text.find(times); at != std::string::npos; at = text.find(times, at))
+    text.replace(at, times.size(), " x");
+  return split(text, 'x');
+}
+
 /// Reads the value of one parameter.
 class ValueReader {
  public:
@@ -107,7 +116,7 @@ class ValueReader {
 
   std::vector<std::uint32_t> counts(const Node& node) const {
     std::vector<std::string> texts;
-    if (node.kind != Kind::list) texts = split(lower_case(scalar(node)), 'x');
+    if (node.kind != Kind::list) texts = sides_in(scalar(node));
     for (const NodePtr& item : node.items) {
       if (item->kind != Kind::scalar) refuse("has an item that is not a number");
       texts.push_back(item->text);

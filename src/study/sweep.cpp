@@ -34,7 +34,8 @@ class Range {
       fail("a range needs from, to, and either step or factor");
   }
 
-  std::vector<NodePtr> values() const {
+  /// Refuses more than `room` of them.
+  std::vector<NodePtr> values(std::size_t room) const {
     const ParameterType type = common_type();
     const Duration from = read("from", type);
     const Duration to = read("to", type);
@@ -60,6 +61,7 @@ class Range {
       std::string text = format_amount({amount, to.in_cycles}, type);
       if (values.empty() || values.back()->text != text)
         values.push_back(scalar_node(std::move(text), axis_->where));
+      if (values.size() > room) fail(std::string(too_many));
     }
     return values;
   }
@@ -102,14 +104,14 @@ class Range {
   const Node::Entry* axis_;
 };
 
-std::vector<NodePtr> values_of(const Node::Entry& axis) {
+std::vector<NodePtr> values_of(const Node::Entry& axis, std::size_t room) {
   for (const char* fixed : {"study", "save", "version"}) {
     if (lies_within(axis.key, fixed)) {
       throw InputError(axis.where, "sweep." + axis.key,
                        "is the same for the whole study; move it out of the sweep");
     }
   }
-  if (axis.value->kind == Node::Kind::map) return Range(axis).values();
+  if (axis.value->kind == Node::Kind::map) return Range(axis).values(room);
   if (axis.value->items.empty()) {
     throw InputError(axis.where, "sweep." + axis.key,
                      "needs values: a list such as [1, 2], or a range such as {from: 1, to: 8, factor: 2}");
@@ -122,7 +124,7 @@ std::vector<NodePtr> values_of(const Node::Entry& axis) {
 Sweep::Sweep(const Document& document) : base_(document.settings) {
   for (const Node::Entry& entry : document.sweep) {
     outermost_first_.push_back(axes_.size());
-    axes_.push_back({entry.key, entry.where, values_of(entry)});
+    axes_.push_back({entry.key, entry.where, values_of(entry, most_points / size_)});
     size_ *= axes_.back().values.size();
     if (size_ > most_points) throw InputError(entry.where, "sweep." + entry.key, std::string(too_many));
   }

@@ -12,12 +12,16 @@
 #include <sstream>
 #include <utility>
 
+#include "core/memory_limit.hpp"
 #include "core/text.hpp"
 
 namespace torfly {
 namespace {
 
-constexpr std::size_t deepest = 64;
+/// Maps are searched key by key.
+constexpr std::size_t most_keys = 4096;
+/// What a value takes in yaml-cpp's queue and in our tree.
+constexpr double bytes_a_value = 600;
 constexpr std::string_view too_deep = "is nested more than 64 levels deep, which is the limit; flatten it";
 
 /// yaml-cpp's own tree accepts repeated keys and ignores merge keys, so this builds ours from its events.
@@ -74,7 +78,7 @@ class TreeBuilder final : public YAML::EventHandler {
   };
 
   void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    if (open_.size() == deepest) throw InputError(at(mark), "", std::string(too_deep));
+    if (open_.size() == deepest_yaml) throw InputError(at(mark), "", std::string(too_deep));
     open_.push_back({{kind, at(mark)}, anchor});
   }
 
@@ -88,6 +92,10 @@ class TreeBuilder final : public YAML::EventHandler {
         if (done.key_lines.emplace(entry.key, entry.where.line).second) done.node.entries.push_back(entry);
       }
     }
+    entries_ += static_cast<double>(done.node.entries.size());
+    require_room_to_read(file_, bytes_a_value * entries_);
+    if (done.node.entries.size() > most_keys)
+      throw InputError(done.node.where, "", "has more than 4096 keys, which is the limit; use fewer");
     add({std::make_shared<Node>(std::move(done.node)), done.bytes, done.depth}, done.anchor);
   }
 
@@ -103,7 +111,7 @@ class TreeBuilder final : public YAML::EventHandler {
     Open& parent = open_.back();
     parent.bytes += built.bytes;
     parent.depth = std::max(parent.depth, built.depth + 1);
-    if (parent.depth > deepest) throw InputError(parent.node.where, "", std::string(too_deep));
+    if (parent.depth > deepest_yaml) throw InputError(parent.node.where, "", std::string(too_deep));
     if (parent.bytes > largest_yaml) {
       throw InputError(parent.node.where, "", "expands past the limit of 64 MiB; use fewer aliases");
     }
@@ -140,17 +148,23 @@ class TreeBuilder final : public YAML::EventHandler {
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Built> anchors_;
   NodePtr root_;
+  /// Of all maps, each with its copy of those that it merges.
+  double entries_ = 0;
 };
 
-/// yaml-cpp reads a whole bracketed value before it reports any of it, so absurd nesting must be caught
-/// first.
-void refuse_runaway_brackets(const std::string& text, const std::string& file) {
+/// yaml-cpp reads a whole bracketed value before it reports any of it, so absurd nesting and length
+/// must be caught first.
+void refuse_runaway_text(const std::string& text, const std::string& file) {
+  const auto parts_values = [](char letter) {
+    return letter == ',' || letter == ':' || letter == '\n' || letter == '[';
+  };
   std::size_t depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '[' || text[i] == '{') ++depth;
     if ((text[i] == ']' || text[i] == '}') && depth > 0) --depth;
-    if (depth > 100 * deepest) throw InputError({file, line_at(text, i)}, "", std::string(too_deep));
+    if (depth > 100 * deepest_yaml) throw InputError({file, line_at(text, i)}, "", std::string(too_deep));
   }
+  require_room_to_read(file, bytes_a_value * static_cast<double>(std::ranges::count_if(text, parts_values)));
 }
 
 void emit(YAML::Emitter& out, const Node& node, std::size_t depth) {
@@ -174,7 +188,7 @@ void emit(YAML::Emitter& out, const Node& node, std::size_t depth) {
 }  // namespace
 
 NodePtr parse_yaml(std::string text, const std::string& file, bool numbered) {
-  refuse_runaway_brackets(text, file);
+  refuse_runaway_text(text, file);
   // yaml-cpp does not take a lone carriage return for a line end, though YAML does.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream stream(text);

@@ -7,14 +7,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/traces/line_reader.hpp"
+#include "model/traces/trace_text.hpp"
 #include "torfly/goal.hpp"
 
 namespace torfly {
 
 class GoalBlock {
  public:
-  explicit GoalBlock(const LineReader& lines) : lines_(&lines) {}
+  explicit GoalBlock(const TraceText& lines) : lines_(&lines) {}
 
   /// The label may be empty.
   void add(std::string_view label, GoalGraph::Work work, const GoalGraph::Node& node);
@@ -41,7 +41,7 @@ class GoalBlock {
   void link();
   void refuse_cycles() const;
 
-  const LineReader* lines_;
+  const TraceText* lines_;
   GoalGraph graph_;
   std::deque<Label> labels_;
   std::unordered_map<std::string_view, Label*> by_name_;

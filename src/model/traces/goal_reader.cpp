@@ -142,7 +142,7 @@ class GoalReader {
     return node;
   }
 
-  LineReader lines_;
+  TraceText lines_;
   std::uint32_t most_ranks_;
   bool in_comment_ = false;
   std::vector<std::string_view> words_;

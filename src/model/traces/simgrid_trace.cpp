@@ -45,7 +45,7 @@ class Trace final : public SimGridTrace {
  public:
   Trace(const std::filesystem::path& file, std::uint32_t most_ranks)
       : files_(trace_files(file)), most_ranks_(most_ranks) {
-    for_each_line([&](const LineReader& lines, Rank rank, std::span<const std::string_view> words) {
+    for_each_line([&](const TraceText& lines, Rank rank, std::span<const std::string_view> words) {
       if (words.size() < 2) throw lines.error("the line has no action; write RANK ACTION ...");
       Member& own = member(rank);
       if (own.last.line > 0 && own.last.file != file_)
@@ -87,15 +87,14 @@ class Trace final : public SimGridTrace {
   template <class Visit>
   void for_each_line(Visit visit) {
     for (std::size_t file = 0; file < files_.size(); ++file) {
-      for_each_trace_line(files_[file],
-                          [&](const LineReader& lines, std::span<const std::string_view> words) {
-                            file_ = file;
-                            visit(lines, rank_in(lines, words[0]), words);
-                          });
+      for_each_trace_line(files_[file], [&](const TraceText& lines, std::span<const std::string_view> words) {
+        file_ = file;
+        visit(lines, rank_in(lines, words[0]), words);
+      });
     }
   }
 
-  Rank rank_in(const LineReader& lines, std::string_view word) const {
+  Rank rank_in(const TraceText& lines, std::string_view word) const {
     const std::int64_t rank = lines.whole(word, "a rank", 0, TraceLine::largest_int);
     if (rank >= most_ranks_) throw too_many_ranks(lines.where(), rank + 1, most_ranks_);
     return Rank{static_cast<std::uint32_t>(rank)};
@@ -104,7 +103,7 @@ class Trace final : public SimGridTrace {
   /// It costs a pass of its own, which a trace without collectives is spared.
   std::uint32_t counted_ranks() {
     if (counted_ranks_ == 0) {
-      for_each_line([&](const LineReader&, Rank rank, std::span<const std::string_view>) {
+      for_each_line([&](const TraceText&, Rank rank, std::span<const std::string_view>) {
         counted_ranks_ = std::max(counted_ranks_, raw(rank) + 1);
       });
     }

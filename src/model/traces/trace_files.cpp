@@ -21,7 +21,7 @@ std::optional<std::filesystem::path> find_listed(const std::filesystem::path& in
 }  // namespace
 
 std::vector<std::filesystem::path> trace_files(const std::filesystem::path& file) {
-  LineReader lines(file);
+  TraceText lines(file);
   std::vector<std::filesystem::path> files;
   std::set<std::filesystem::path> seen;
   while (const auto line = lines.next()) {
@@ -41,8 +41,8 @@ std::vector<std::filesystem::path> trace_files(const std::filesystem::path& file
 
 void for_each_trace_line(
     const std::filesystem::path& file,
-    const std::function<void(const LineReader&, std::span<const std::string_view>)>& visit) {
-  LineReader lines(file);
+    const std::function<void(const TraceText&, std::span<const std::string_view>)>& visit) {
+  TraceText lines(file);
   std::vector<std::string_view> words;
   while (const auto line = lines.next()) {
     words.clear();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/traces/line_reader.hpp"
+#include "model/traces/trace_text.hpp"
 
 namespace torfly {
 
@@ -17,6 +17,6 @@ std::vector<std::filesystem::path> trace_files(const std::filesystem::path& file
 /// Visits the words of each line that has any outside a `#` comment.
 void for_each_trace_line(
     const std::filesystem::path& file,
-    const std::function<void(const LineReader&, std::span<const std::string_view>)>& visit);
+    const std::function<void(const TraceText&, std::span<const std::string_view>)>& visit);
 
 }  // namespace torfly

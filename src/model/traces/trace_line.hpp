@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "model/traces/line_reader.hpp"
+#include "model/traces/trace_text.hpp"
 #include "torfly/types.hpp"
 
 namespace torfly {
@@ -14,7 +14,7 @@ namespace torfly {
 struct TraceLine {
   static constexpr std::int64_t largest_int = std::numeric_limits<std::int32_t>::max();
 
-  const LineReader* reader;
+  const TraceText* reader;
   Rank rank;
   std::string_view action;
   std::span<const std::string_view> arguments;

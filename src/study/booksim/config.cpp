@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/files.hpp"
+#include "core/line_reader.hpp"
 #include "core/text.hpp"
 #include "study/booksim/keys.hpp"
 
@@ -26,11 +27,10 @@ class Scanner {
 
   bool at_end() {
     for (;;) {
-      if (rest_.starts_with("//")) rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+      if (rest_.starts_with("//")) rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
       if (rest_.empty()) return true;
       if (std::isspace(static_cast<unsigned char>(rest_.front())) == 0) return false;
-      const bool ends_line = rest_.front() == '\n' || (rest_.front() == '\r' && !rest_.starts_with("\r\n"));
-      if (ends_line && where_.line > 0) ++where_.line;
+      if (rest_.front() == '\n' && where_.line > 0) ++where_.line;
       rest_.remove_prefix(1);
     }
   }
@@ -52,7 +52,7 @@ class Scanner {
   }
 
   std::string upcoming() const {
-    return rest_.empty() ? "the end" : in_quotes(rest_.substr(0, rest_.find_first_of("\r\n")));
+    return rest_.empty() ? "the end" : in_quotes(rest_.substr(0, rest_.find('\n')));
   }
 
  private:
@@ -100,10 +100,11 @@ std::vector<std::string> entries_of(std::string_view value) {
 Config::Config(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   for (const Key& key : keys())
     settings_[std::string(key.name)] = {std::string(key.fallback), {file.string()}};
-  std::string content = read_file(file, mebibyte);
-  if (content.find('\0') != std::string::npos)
-    throw InputError({file.string(), 1}, "", "is not plain text; save it as ASCII or UTF-8");
-  content.erase(0, byte_order_mark_length(content));
+  std::string content;
+  for (LineReader lines(file); const auto line = lines.next();) {
+    require_size_within(file.string(), lines.bytes_read(), mebibyte);
+    content.append(*line) += '\n';
+  }
   read(content, {file.string(), 1});
   for (const std::string& text : overrides) read(text.ends_with(';') ? text : text + ";", {"command line"});
 }

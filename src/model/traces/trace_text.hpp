@@ -1,40 +1,24 @@
-// A text file of any length, a line at a time.
+// The lines, words and numbers of a trace.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "torfly/errors.hpp"
+#include "core/line_reader.hpp"
 
 namespace torfly {
 
 /// Everything here throws InputError, which names the line last read.
-class LineReader {
+class TraceText : public LineReader {
  public:
-  explicit LineReader(const std::filesystem::path& file);
-
-  /// Valid until the next call.
-  std::optional<std::string_view> next();
-  const Location& where() const { return where_; }
-  InputError error(std::string problem) const { return {where_, "", std::move(problem)}; }
+  explicit TraceText(const std::filesystem::path& file);
 
   /// From 0 to 2^53. `what` is such as "a size".
   double amount(std::string_view word, std::string_view what) const;
   std::int64_t whole(std::string_view word, std::string_view what, std::int64_t least,
                      std::int64_t most) const;
-
- private:
-  bool refill();
-
-  std::ifstream stream_;
-  Location where_;
-  std::string buffer_;
-  std::size_t begin_ = 0;
 };
 
 /// Appends the words between blanks. Each of `marks` is a word by itself.
