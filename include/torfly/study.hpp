@@ -68,6 +68,8 @@ class Study {
   std::size_t point_count() const;
   /// Why each point that will be skipped does not apply.
   std::vector<std::string> skipped() const;
+  /// The settings that can have no effect. A run adds the swept keys that turn out to have none.
+  std::vector<std::string> remarks() const;
   /// The estimate for the largest point.
   double peak_memory_bytes() const;
 

@@ -98,6 +98,7 @@ void check(const Options& options) {
   std::map<std::string, std::size_t> skipped;
   for (const std::string& reason : study.skipped()) ++skipped[reason];
   for (const auto& [reason, count] : skipped) fmt::print("{} will be skipped: {}\n", count, reason);
+  for (const std::string& remark : study.remarks()) fmt::print(stderr, "Note: {}\n", remark);
 }
 
 /// A rank order or a study that a full disk cut short could pass for a whole one.

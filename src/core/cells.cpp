@@ -53,6 +53,15 @@ std::optional<double> number_in(std::string_view cell) {
   return parse_number(text);
 }
 
+bool is_row_of_units(const std::vector<std::string>& cells) {
+  const auto is_dash = [](const std::string& cell) { return trimmed(cell) == "-"; };
+  const auto is_bracketed_or_blank = [](const std::string& cell) {
+    return trimmed(cell).empty() || trimmed(cell).find_first_of("([") == 0;
+  };
+  return std::ranges::none_of(cells, [](const std::string& cell) { return number_in(cell).has_value(); }) &&
+         (std::ranges::any_of(cells, is_dash) || std::ranges::all_of(cells, is_bracketed_or_blank));
+}
+
 bool may_group_thousands(std::string_view cell, char delimiter) {
   cell = trimmed(cell);
   const std::size_t mark = cell.find(delimiter == ';' ? '.' : ',');

@@ -29,6 +29,9 @@ bool is_comment(std::string_view line);
 /// Without the empty ones at the end. A space stands for any run of blanks.
 std::vector<std::string> cells_of(const std::string& line, char delimiter);
 
+/// Whether cells under a header give its units, as in `-, -, MB` or `(B), (us)`.
+bool is_row_of_units(const std::vector<std::string>& cells);
+
 /// A decimal comma will do.
 std::optional<double> number_in(std::string_view cell);
 

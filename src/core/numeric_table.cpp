@@ -43,6 +43,14 @@ char delimiter_of(std::string_view line) {
   return ' ';
 }
 
+/// Text may hold a number, as in "Edges of 4 nodes", where it could not be a row of the table anyway.
+bool is_title(const std::vector<std::string>& cells, std::size_t table_width) {
+  const auto numbers = static_cast<std::size_t>(
+      std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); }));
+  return numbers == 0 ||
+         (cells.size() != table_width && 2 * numbers < cells.size() && !number_in(cells.front()));
+}
+
 NumericTable::Row row_of(const std::vector<std::string>& cells, char delimiter, Location where) {
   NumericTable::Row row{std::move(where)};
   for (const std::string& cell : cells) {
@@ -54,6 +62,10 @@ NumericTable::Row row_of(const std::vector<std::string>& cells, char delimiter, 
     row.values.push_back(value.value_or(0));
   }
   return row;
+}
+
+InputError no_numbers(const std::filesystem::path& file) {
+  return {{file.string()}, "", "has no rows of numbers; add some"};
 }
 
 /// Drops a top row of ",0,1,2" and the column of 0, 1, 2 under its corner.
@@ -87,7 +99,9 @@ NumericTable read_numeric_table(const std::filesystem::path& file) {
   const auto last_numbers = std::ranges::find_if(lines.rbegin(), lines.rend(), [](const Line& line) {
     return line.text.find_first_of("0123456789") != std::string::npos;
   });
-  const char delimiter = last_numbers == lines.rend() ? ',' : delimiter_of(last_numbers->text);
+  if (last_numbers == lines.rend()) throw no_numbers(file);
+  const char delimiter = delimiter_of(last_numbers->text);
+  const std::size_t width = cells_of(last_numbers->text, delimiter).size();
 
   // A cell that is no number keeps its message.
   constexpr double bytes_a_problem = 256;
@@ -95,8 +109,8 @@ NumericTable read_numeric_table(const std::filesystem::path& file) {
   NumericTable table;
   for (const Line& line : lines) {
     const std::vector<std::string> cells = cells_of(line.text, delimiter);
-    if (table.rows.empty() &&
-        std::ranges::none_of(cells, [](auto& cell) { return number_in(cell).has_value(); })) {
+    if (table.rows.empty() && is_title(cells, width)) {
+      if (is_row_of_units(cells)) continue;
       table.header.clear();
       for (const std::string& cell : cells) table.header.push_back(lower_case(trimmed(cell)));
       continue;
@@ -111,7 +125,7 @@ NumericTable read_numeric_table(const std::filesystem::path& file) {
                                    cells.size(), first.where.line, first.values.size()));
     }
   }
-  if (table.rows.empty()) throw InputError({file.string()}, "", "has no rows of numbers; add some");
+  if (table.rows.empty()) throw no_numbers(file);
   drop_index_labels(table.rows);
   if (table.header.size() != table.rows.front().values.size()) table.header.clear();
   return table;

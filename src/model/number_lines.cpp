@@ -71,6 +71,9 @@ NumberLines read_number_lines(const std::filesystem::path& file) {
   for (const auto& [number, written] : filled_lines(file, 256 * mebibyte)) {
     const std::vector<std::string_view> words = words_of(written);
     if (words.empty()) continue;
+    if (numbers.lines.empty() && !numbers.header.empty() &&
+        is_row_of_units(std::vector<std::string>(words.begin(), words.end())))
+      continue;
     if (numbers.lines.empty() && is_title(words)) {
       numbers.header.resize(words.size());
       std::ranges::transform(words, numbers.header.begin(), lower_case);

@@ -72,7 +72,7 @@ const Registration<StudyKind> registration{
      .defaults = {{"host.ports", "1"}},
      .ignores = {"collective", "traffic", "model", "link", "host", "router.flit", "router.delay",
                  "router.setup", "router.buffer", "router.speedup", "router.credit_delay",
-                 "router.allow_deadlock"},
+                 "router.allow_deadlock", "faults.slow_links", "faults.random_slow_links", "faults.slowdown"},
      .saves = {"nodes"},
      .prepare = prepare,
      .run = run}};

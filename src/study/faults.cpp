@@ -153,9 +153,4 @@ std::shared_ptr<const Topology> with_study_faults(std::shared_ptr<const Topology
   return topology;
 }
 
-bool has_idle_slowdown(const Arguments& arguments) {
-  return arguments.has("faults.slowdown") && !arguments.has("faults.slow_links") &&
-         !arguments.has("faults.random_slow_links");
-}
-
 }  // namespace torfly

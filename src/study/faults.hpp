@@ -12,7 +12,4 @@ namespace torfly {
 std::shared_ptr<const Topology> with_study_faults(std::shared_ptr<const Topology> fresh,
                                                   const Arguments& arguments, Seed seed);
 
-/// Whether `faults.slowdown` is given without a key that says which links it slows.
-bool has_idle_slowdown(const Arguments& arguments);
-
 }  // namespace torfly

@@ -22,7 +22,9 @@ inline const Grid& intact_grid(const Scenario& scenario, const Grid& (*require)(
 }
 
 inline std::vector<std::string> keys_of_communication() {
-  return {"collective", "traffic", "model", "routing", "link", "router", "host"};
+  return {"collective",     "traffic", "model",   "routing",           "link",
+          "router",         "host",    "mapping", "faults.slow_links", "faults.random_slow_links",
+          "faults.slowdown"};
 }
 
 }  // namespace torfly

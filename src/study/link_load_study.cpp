@@ -31,9 +31,7 @@ const Registration<StudyKind> link_load{
      .help = "The exact expected load that a pattern puts on every link, beside a lower bound."},
     {.columns = {"max_load", "mean_load", "total_load", "bound", "throughput", "hottest_link"},
      .defaults = {{"traffic.pattern", "all-to-all"}, {"host.ports", "1"}},
-     .ignores = {"collective", "model", "link", "router", "host.startup", "host.regimes", "host.latency",
-                 "host.ports", "host.packet", "traffic.load", "traffic.packet", "traffic.warmup",
-                 "traffic.cycles", "traffic.windows"},
+     .ignores = keys_of_timing(),
      .saves = {"links", "nodes", "flows", "pattern"},
      .prepare = prepare,
      .run = run_link_load}};

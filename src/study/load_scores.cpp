@@ -31,6 +31,12 @@ void require_working_routes(const Scenario& scenario, const Pattern& pattern) {
                   blocked->count ? fmt::format(", {} in all", *blocked->count) : "", fmt::join(some, ", ")));
 }
 
+std::vector<std::string> keys_of_timing() {
+  return {"collective",     "model",          "link",           "router",         "host.startup",
+          "host.regimes",   "host.latency",   "host.ports",     "host.packet",    "traffic.load",
+          "traffic.packet", "traffic.warmup", "traffic.cycles", "traffic.windows"};
+}
+
 Needs prepare_link_load(const Scenario& scenario) {
   require_oblivious(*scenario.machine.routing, "a " + scenario.arguments.component("study").name + " study");
   const Needs needs{.memory_bytes = link_load_memory(scenario.machine)};

@@ -16,4 +16,7 @@ Needs prepare_link_load(const Scenario& scenario);
 /// Also writes links.csv, if the study saves it.
 Row score_loads(const Scenario& scenario, const LinkLoads& loads, const std::filesystem::path& folder);
 
+/// What link loads do not depend on.
+std::vector<std::string> keys_of_timing();
+
 }  // namespace torfly

@@ -88,13 +88,15 @@ std::map<std::size_t, Preparation> prepare_points(const StudyPlan& plan, std::si
   std::iota(wanted.begin(), wanted.end(), first);
   const auto prepare = [&](std::size_t combination) {
     take_input_files();
-    const auto [vcs, memory, simgrid, expands, buffer, raises] =
+    const auto [vcs, memory, simgrid, expands, buffer, raises, uncalled] =
         plan.kind->prepare(plan.scenario(combination));
-    return json::array({vcs, memory, simgrid, expands, buffer, raises, take_input_files()});
+    return json::array({vcs, memory, simgrid, expands, buffer, raises, uncalled, take_input_files()});
   };
   std::map<std::size_t, Preparation> prepared;
   for (const auto& [combination, saved] : attempt_each(wanted, width, prepare))
-    prepared[combination] = {{saved[0], saved[1], saved[2], saved[3], saved[4], saved[5]}, saved[6]};
+    prepared[combination] = {{saved[0], saved[1], saved[2], saved[3], saved[4], saved[5],
+                              saved[6].get<std::vector<std::string>>()},
+                             saved[7]};
   return prepared;
 }
 

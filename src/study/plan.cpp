@@ -7,7 +7,6 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "study/faults.hpp"
 #include "study/job_pool.hpp"
 #include "study/links_file.hpp"
 #include "study/memory.hpp"
@@ -144,22 +143,6 @@ class Planner {
                                                   what, alternatives(plan_->kind->saves)));
       }
     }
-    // An included machine file may well say more than one kind of study needs.
-    std::vector<std::string> unread = plan_->kind->ignores;
-    for (const auto& [name, other] : factories<StudyKind>()) {
-      if (&other != plan_->kind) unread.insert(unread.end(), other.owns.begin(), other.owns.end());
-    }
-    // A mapping may be made for the study's pattern.
-    if (arguments.has("mapping")) std::erase(unread, "traffic");
-    for (const std::string& key : unread) {
-      const NodePtr node = node_at(plan_->document.settings, key);
-      if (node && (node->where.file == plan_->file.string() || node->where.line == 0)) {
-        plan_->remarks.push_back(fmt::format("{} has no effect in a {} study", key, plan_->kind_name));
-      }
-    }
-    if (has_idle_slowdown(arguments))
-      plan_->remarks.emplace_back(
-          "faults.slowdown has no effect without faults.slow_links or faults.random_slow_links");
   }
 
   void note_pictures(const Scenario& scenario) {
@@ -181,7 +164,7 @@ class Planner {
   Needs needs_of(const Scenario& scenario, std::size_t combination) {
     if (const auto known = prepared_.find(combination); known != prepared_.end()) return known->second.needs;
     const auto start = std::chrono::steady_clock::now();
-    const Needs needs = plan_->kind->prepare(scenario);
+    Needs needs = plan_->kind->prepare(scenario);
     const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(5);
     if (slow && width_ > 1 && (plan_->kind_name == "program" || plan_->kind_name == "collective"))
       prepared_ = prepare_points(*plan_, combination + 1, std::exchange(width_, 1));
@@ -199,6 +182,7 @@ class Planner {
     ++applicable_;
     most_.cover(needs);
     note_pictures(scenario);
+    plan_->idle.add_point(scenario, needs);
     for (const auto& [key, text] : scenario.derived) {
       derived_[key].insert(text);
       ++uses_[key];
@@ -231,7 +215,7 @@ class Planner {
 
 StudyPlan::StudyPlan(const std::filesystem::path& study_file, const std::vector<std::string>& overrides,
                      unsigned jobs)
-    : file(study_file), document(load_document(study_file, overrides)), sweep(document) {
+    : file(study_file), document(load_document(study_file, overrides)), sweep(document), idle(study_file) {
   search_layouts(*this, width_for(jobs));
   Planner planner(*this, width_for(jobs));
   for (std::size_t combination = 0; combination < sweep.size(); ++combination) planner.add_point(combination);

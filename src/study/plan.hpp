@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/manifest.hpp"
+#include "study/idle_settings.hpp"
 #include "study/study_kind.hpp"
 #include "study/sweep.hpp"
 
@@ -51,8 +52,7 @@ struct StudyPlan {
   std::map<std::string, std::string> shared_defaults;
   /// What is saved unless the study says otherwise.
   std::vector<std::string> default_saves;
-  /// Settings that this kind of study does not read.
-  std::vector<std::string> remarks;
+  IdleSettings idle;
   mutable std::map<std::vector<std::size_t>, std::optional<Layout>> searched_layouts;
   mutable std::map<std::vector<std::size_t>, std::shared_ptr<Findings>> findings;
 };

@@ -124,6 +124,17 @@ std::vector<const Transfers*> ProgramCollectives::schedules() const {
   return all;
 }
 
+std::vector<std::string> ProgramCollectives::uncalled_keys() const {
+  std::set<Operation> called = in_switches_;
+  for (const auto& [key, entry] : entries_) called.insert(entry.collective.op);
+  std::vector<std::string> keys;
+  for (const Operation op : all_operations) {
+    if (op != Operation::rearrange && !called.contains(op) && scenario_.arguments.has(key_for(op)))
+      keys.push_back(key_for(op));
+  }
+  return keys;
+}
+
 std::string ProgramCollectives::algorithms() const {
   std::set<std::string> used;
   for (const auto& [key, entry] : entries_)

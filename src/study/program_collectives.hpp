@@ -31,6 +31,8 @@ class ProgramCollectives {
   std::vector<const Transfers*> schedules() const;
   /// Such as "allreduce=ring barrier=dissemination".
   std::string algorithms() const;
+  /// The keys that name an algorithm for an operation that has not been called.
+  std::vector<std::string> uncalled_keys() const;
 
  private:
   /// Its members refer to each other, so it stays where it is made.

@@ -58,6 +58,7 @@ Needs prepare(const Scenario& scenario) {
   } catch (const std::runtime_error&) {
     return needs;  // A wrong call or schedule is a result, which the point's run reports.
   }
+  needs.uncalled = program.collectives().uncalled_keys();
   Pattern pattern;
   for (const auto& [from, to] : messages.pairs) pattern.demands.push_back({from, to});
   require_working_routes(scenario, pattern);
@@ -67,9 +68,10 @@ Needs prepare(const Scenario& scenario) {
   const FlitPlan plan(program, messages);
   require_safe_routes(scenario.machine, plan.routes(), plan.demand().who);
   const Flits shortest = flits_in(std::min(messages.smallest, messages.largest), scenario.machine);
-  needs = prepare_flit(scenario.machine, plan.demand(), traffic_rounding(scenario.machine, shortest));
-  needs.simgrid = true;
-  return needs;
+  Needs by_flit = prepare_flit(scenario.machine, plan.demand(), traffic_rounding(scenario.machine, shortest));
+  by_flit.simgrid = true;
+  by_flit.uncalled = std::move(needs.uncalled);
+  return by_flit;
 }
 
 /// A program that reads the clock may ask more of the routers than it did in its rehearsal.

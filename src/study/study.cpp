@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "study/nodes_file.hpp"
 #include "study/plan.hpp"
@@ -26,6 +27,7 @@ struct Run {
   std::string key;
 
   bool pending() const { return !cells.contains("status"); }
+  bool failed() const { return cells.at("status") == "error" || cells.at("status") == "deadlock"; }
 };
 
 bool is_own(std::size_t combination, const RunOptions& options) {
@@ -160,21 +162,28 @@ Table tabulate(const StudyPlan& plan, const std::vector<Run>& runs) {
   return table;
 }
 
-/// Whether all runs that differ only along this axis measured the same. Columns that echo a setting don't
-/// count.
+/// What a run found, without the columns that only echo a setting.
+Row measured_by(const Run& run) {
+  Row measured = run.cells;
+  for (const char* echo : {"algorithm", "parameters", "model", "ports", "vcs", "buffer", "note"})
+    measured.erase(echo);
+  return measured;
+}
+
+/// Whether all points that differ only along this axis measured the same.
 bool has_no_effect(const StudyPlan& plan, const std::vector<Run>& runs, std::size_t axis) {
-  std::map<std::pair<std::vector<std::string>, Row>, Row> first_seen;
+  std::map<std::vector<std::string>, std::span<const Run>> first_seen;
   bool compared = false;
-  for (const Run& run : runs) {
-    if (run.cells.at("status") != "ok") return false;
-    std::vector<std::string> others = plan.points[run.combination].labels;
-    others[axis] = std::to_string(run.job);
-    Row measured = run.cells;
-    for (const char* echo : {"algorithm", "parameters", "model", "ports", "vcs", "buffer", "note"})
-      measured.erase(echo);
-    const auto [first, fresh] = first_seen.emplace(std::pair(others, run.settings), measured);
-    if (first->second != measured) return false;
-    compared = compared || !fresh;
+  for (auto begin = runs.begin(), end = begin; begin != runs.end(); begin = end) {
+    end = std::find_if(begin, runs.end(),
+                       [&](const Run& run) { return run.combination != begin->combination; });
+    const std::span<const Run> own(begin, end);
+    if (std::ranges::any_of(own, &Run::failed)) return false;
+    std::vector<std::string> others = plan.points[begin->combination].labels;
+    others[axis].clear();
+    const auto [first, fresh] = first_seen.emplace(others, own);
+    if (!std::ranges::equal(first->second, own, {}, measured_by, measured_by)) return false;
+    compared = compared || (!fresh && begin->cells.at("status") != "skipped");
   }
   return compared;
 }
@@ -196,6 +205,10 @@ std::vector<std::string> Study::skipped() const {
   return reasons;
 }
 
+std::vector<std::string> Study::remarks() const {
+  return plan_->idle.remarks();
+}
+
 double Study::peak_memory_bytes() const {
   double peak = 0;
   for (const StudyPlan::Point& point : plan_->points) peak = std::max(peak, point.needs.memory_bytes);
@@ -215,11 +228,11 @@ StudyResult Study::run(const RunOptions& options) const {
 
   StudyResult result{.table = tabulate(plan, runs),
                      .folder = folder.path(),
-                     .remarks = plan.remarks,
+                     .remarks = remarks(),
                      .reused = runner.reused()};
   std::vector<std::string> row_keys;
   for (const Run& run : runs) {
-    result.failures += run.cells.at("status") == "error" || run.cells.at("status") == "deadlock" ? 1 : 0;
+    result.failures += run.failed() ? 1 : 0;
     row_keys.push_back(run.key);
   }
   if (options.shard) return result;
@@ -228,7 +241,7 @@ StudyResult Study::run(const RunOptions& options) const {
   if (plan.kind->run_jobs) manifest.axes.push_back({"job"});
   folder.commit(manifest, result.table, row_keys, runner.keys());
   for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
-    if (has_no_effect(plan, runs, axis)) {
+    if (!plan.idle.covers(plan.sweep.axes()[axis].key) && has_no_effect(plan, runs, axis)) {
       result.remarks.push_back(
           fmt::format("the swept key {} has no effect on any result", plan.axes[axis].key));
     }

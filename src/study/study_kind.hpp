@@ -33,6 +33,8 @@ struct Needs {
   /// Flits a VC in the flit model, and whether the flow control made that more than the usual default.
   Flits buffer = 0;
   bool raises_buffer = false;
+  /// The keys under mpi.algorithms that are given for operations which the program never calls.
+  std::vector<std::string> uncalled;
 
   /// Grows to cover another's needs too.
   void cover(const Needs& other);

@@ -62,6 +62,12 @@ Cells names_in(std::string_view line, const Sheet& sheet) {
   return names.size() == sheet.width ? names : Cells{};
 }
 
+void add_units(Cells& names, const Cells& units) {
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (trimmed(units[column]) != "-") names[column] += " " + units[column];
+  }
+}
+
 class RowReader {
  public:
   RowReader(const Sheet& sheet, const SheetLayout& layout) : sheet_(&sheet), layout_(layout) {}
@@ -177,7 +183,9 @@ Sheet sheet_of(const std::string& file, std::span<const TextLine> lines) {
     const bool only_words =
         std::ranges::none_of(names, [](const std::string& name) { return number_in(name).has_value(); });
     // A comment after the header, such as OSU's "# Datatype: MPI_CHAR.", does not name columns.
-    if (names.size() >= 2 && only_words && !(comment && line.text.find(':') != std::string::npos)) {
+    if (!names.empty() && names.size() == sheet.header.cells.size() && is_row_of_units(names)) {
+      add_units(sheet.header.cells, names);
+    } else if (names.size() >= 2 && only_words && !(comment && line.text.find(':') != std::string::npos)) {
       sheet.header = {line.number, std::move(names)};
       sheet.rows.clear();
     } else if (!comment) {
