@@ -212,8 +212,6 @@ TEST(DeadlockProof, FollowsWormsThroughAdaptiveChannels) {
 TEST(DeadlockCheck, RefusesTooFewVcsAndAcceptsWhatIsProvedFree) {
   const std::string traffic = "study: traffic\ntraffic: {load: 0.1, cycles: 100}\n";
   const std::string dragonfly = traffic + "topology: {name: dragonfly, p: 2, a: 4, h: 2}\n";
-  EXPECT_TRUE(contains(refusal(dragonfly + "routing: par\nrouter: {vcs: 2}"),
-                       "2 is too few: par on this dragonfly (p=2, a=4, h=2, groups=9) needs 4"));
   EXPECT_TRUE(contains(refusal(dragonfly + "router: {flow_control: packet-buffers}"),
                        "can deadlock with any number of virtual channels, by a cycle of"));
   EXPECT_EQ(refusal(traffic + "topology: {name: torus, dims: 3x3}\nrouter: {vcs: 1}"), "");

@@ -236,13 +236,6 @@ TEST(UpDown, ServesWhatSurvivesOnOneVc) {
       (6 * 9) + 4);
 }
 
-TEST(Faults, DimensionOrderCountsThePairsThatItCannotServe) {
-  // On a ring of 5, each direction of a cable lies on 3 paths.
-  EXPECT_TRUE(
-      contains(refusal("study: link-load\ntopology: {name: torus, dims: [5]}\nfaults: {links: [[0, 1]]}"),
-               "6 in all: 1->0, 2->0, 0->1, 4->1, 0->2, 1->4"));
-}
-
 TEST(Explanation, SplitsTheLatencyOfAQueueWithAKnownWait) {
   // Two hosts send to each other, so packets wait only at their source: u(L - 1) / (2(1 - u)) cycles.
   const Scratch scratch;

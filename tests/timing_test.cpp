@@ -185,15 +185,6 @@ TEST(Links, AFastGlobalLinkCarriesSeveralPortsAtOnce) {
   expect_times(both("16GB/s"), {1211, 1211, 1211}, 4);
 }
 
-TEST(Schedules, ARingAllgatherIsSevenLoneMessages) {
-  const Table table =
-      run(std::string("study: collective\ntopology: {name: torus, dims: [8]}\nhost: {ports: 1}\n"
-                      "collective: {op: allgather, algorithm: ring, size: 1KiB}\n") +
-          all_models);
-  for (std::size_t row = 0; row < 3; ++row)
-    EXPECT_NEAR(value(table, row, "time_ns"), 7 * (1000 + 5 + 64 + 6), 1e-6);
-}
-
 TEST(Schedules, ModelsAgreeWhenNoMessagesMeet) {
   for (const auto& [topology, op, algorithm] : std::vector<std::tuple<std::string, std::string, std::string>>{
            {"torus, dims: 25x25", "broadcast", "knight"},

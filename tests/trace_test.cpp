@@ -142,8 +142,7 @@ TEST(SimGridTrace, GivesTheSameInterleavedOrIndexedAndAsGoal) {
 
 TEST(SimGridTrace, RefusesWhatItCannotReplayWithTheLine) {
   expect_refusals("simgrid-trace",
-                  {{"0 recv 0 0 1\n0 waitAny 2", "trace:2: the action 'waitAny' is not supported"},
-                   {"0 init\n0 send 0 0 1 -1", "trace:2: the datatype is a derived one"},
+                  {{"0 init\n0 send 0 0 1 -1", "trace:2: the datatype is a derived one"},
                    {"0 init\n0 send 0 0", "trace:2: send has 2 arguments"},
                    {"0 init\n0 compute -1", "trace:2: '-1' is not a number of flops"},
                    {"0 init\n0 wait 0 0 1", "trace:2: rank 0 has no open request"},

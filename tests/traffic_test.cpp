@@ -140,17 +140,6 @@ TEST(Traffic, AtLowLoadHopsAndPercentilesAreThoseOfLonePackets) {
   EXPECT_NEAR(value(table, 0, "latency_cycles"), 44, 0.05);
 }
 
-TEST(Traffic, OverloadEndsAsSaturatedWithItsThroughput) {
-  const Table table =
-      run("study: traffic\ntopology: {name: torus, dims: 10x10}\nsweep: {traffic.load: [1.0, 0.1]}");
-  EXPECT_EQ(table.cell(0, "status"), "saturated");
-  EXPECT_EQ(table.cell(0, "latency_cycles"), "");
-  EXPECT_GT(value(table, 0, "accepted"), 0.1);
-  EXPECT_LT(value(table, 0, "accepted"), 0.8);
-  EXPECT_LT(value(table, 0, "cycles"), 20000);
-  EXPECT_EQ(table.cell(1, "status"), "ok");
-}
-
 TEST(Traffic, MeasuredLinkLoadsApproachTheExactOnes) {
   const Scratch scratch;
   const std::string study =

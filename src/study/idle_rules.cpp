@@ -77,6 +77,12 @@ bool runs_in_network(const Scenario& scenario) {
          setting(scenario.arguments, "program.versus") == "in-network";
 }
 
+/// They decide which pairs must have a route round failed parts, and some routings avoid them.
+bool routes_depend_on_processors(const Scenario& scenario) {
+  return scenario.machine.topology->has_faults() ||
+         factories<RoutingFactory>().at(scenario.arguments.component("routing").name).build_around;
+}
+
 std::vector<Rule> network_rules() {
   const Condition timed = is("study", {"collective", "program"});
   const Condition by_flit = is("model", {"flit"});
@@ -126,6 +132,13 @@ std::vector<Rule> workload_rules() {
       {{"traffic.packet"},
        "where traffic.load is 0, and io gives both lengths",
        {only_io, has("io.request"), has("io.reply")}},
+      {{"mapping"},
+       "where every rank sends the same to every other",
+       {is("study", {"link-load", "placement"}), is("mapping", {"random", "gray"}),
+        is("traffic.pattern", {"all-to-all", "uniform"}), no(has("save"))}},
+      {{"processors", "resources", "mapping"},
+       "in a study that covers all nodes",
+       {is("study", {"deadlock", "cycles"}), no(has("save")), no(routes_depend_on_processors)}},
       {{"program.root"}, "in an operation without a root", {calls_collective, no(is("program.op", rooted))}},
       {{"program.size"}, "in a barrier", {calls_collective, is("program.op", {"barrier"})}},
       {{"program.boundary"},
