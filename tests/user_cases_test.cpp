@@ -147,8 +147,7 @@ TEST_F(UserCase, AdaptiveRoutingDiffersFromMinimalAndShowsItsDetours) {
   const Table results = run(R"(
 study: traffic
 topology: {name: dragonfly, p: 4, a: 8, h: 4}
-traffic: {pattern: next-group, load: 0.1, packet: 1, warmup: 3000, cycles: 2000}
-router: {buffer: 16}
+traffic: {pattern: next-group, load: 0.1, warmup: 2000, cycles: 2000}
 sweep: {routing: [minimal, ugal-l]})");
   // The 32 hosts of a group share one link to the next.
   EXPECT_LT(value(results, 0, "accepted"), 1.01 / 32);

@@ -1,13 +1,13 @@
 #include "model/number_lines.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "core/cells.hpp"
 #include "core/text.hpp"
+#include "core/whole_number.hpp"
 
 namespace torfly {
 namespace {
@@ -29,10 +29,8 @@ std::vector<std::string_view> words_of(std::string_view line) {
 }
 
 std::optional<std::uint32_t> whole_number(std::string_view word) {
-  const double number = parse_number(word).value_or(-1);
-  if (number < 0 || number > std::numeric_limits<std::uint32_t>::max() || number != std::floor(number))
-    return std::nullopt;
-  return static_cast<std::uint32_t>(number);
+  const auto number = whole_within(parse_number(word), 0, std::numeric_limits<std::uint32_t>::max());
+  return number ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
 }
 
 NumberLines::Range range_of(std::string_view word, const NumberLines& numbers,

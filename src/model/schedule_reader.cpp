@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -10,6 +9,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/whole_number.hpp"
 #include "model/file_mismatch.hpp"
 #include "torfly/schedule_file.hpp"
 
@@ -21,7 +21,7 @@ using Event = Json::parse_event_t;
 
 constexpr int message_depth = 3;
 constexpr int deepest = message_depth + 3;
-constexpr std::uint64_t largest_exact = std::uint64_t{1} << 53U;
+constexpr std::int64_t largest_exact = std::int64_t{1} << 53U;
 
 /// Takes each message out of the parser as it completes, so that the JSON is never held whole.
 class ScheduleReader {
@@ -196,13 +196,10 @@ class ScheduleReader {
     return value.get_ref<const Json::array_t&>();
   }
 
-  std::uint64_t whole(const Json& value, const char* key, std::uint64_t least, std::uint64_t most) const {
-    const double number = value.is_number() ? value.get<double>() : -1;
-    if (number < static_cast<double>(least) || number > static_cast<double>(most) ||
-        number != std::floor(number)) {
-      fail(key, fmt::format("{} is not a whole number from {} to {}", in_quotes(value.dump()), least, most));
-    }
-    return static_cast<std::uint64_t>(number);
+  std::uint64_t whole(const Json& value, const char* key, std::int64_t least, std::int64_t most) const {
+    if (const auto number = whole_within(value.is_number() ? value.get<double>() : -1, least, most))
+      return static_cast<std::uint64_t>(*number);
+    fail(key, fmt::format("{} is not a whole number from {} to {}", in_quotes(value.dump()), least, most));
   }
 
   std::uint32_t small(const Json& value, const char* key) const {

@@ -13,6 +13,7 @@
 #include "study/network_file.hpp"
 #include "study/parallel_planning.hpp"
 #include "study/resolver.hpp"
+#include "study/sweep_labels.hpp"
 #include "torfly/input_files.hpp"
 
 namespace torfly {
@@ -22,54 +23,6 @@ constexpr std::size_t most_points_saved_by_default = 12;
 /// What a process holds before it simulates anything, and what SimGrid's libraries add.
 constexpr double process_bytes = 8e6;
 constexpr double simgrid_bytes = 32e6;
-
-std::string unit_of(const Arguments::Value* value) {
-  if (value == nullptr) return "";
-  if (value->parameter->type == ParameterType::size) return "bytes";
-  if (value->parameter->type == ParameterType::time) return "ns";
-  return value->parameter->type == ParameterType::bandwidth ? "GB/s" : "";
-}
-
-std::string label_of(const NodeName& node) {
-  return to_string(node);
-}
-
-std::string label_of(const NodePair& pair) {
-  return to_string(pair[0]) + "-" + to_string(pair[1]);
-}
-
-std::string label_of(const NodePtr& record) {
-  return "{" + torfly::label_of(*record) + "}";
-}
-
-template <class Item>
-std::string list_label(const std::vector<Item>& items) {
-  std::string label;
-  for (const Item& item : items) label += (label.empty() ? "" : " ") + label_of(item);
-  return items.empty() ? "none" : label;
-}
-
-/// Numbers are in their base unit, so that a column can be plotted as it is.
-std::string label_for(const Arguments& arguments, const std::string& key, const Node& written) {
-  const Arguments::Value* value = find_value(arguments, key);
-  if (value == nullptr || value->parameter->type == ParameterType::path || value->parameter->name == "jobs")
-    return label_of(written);
-  if (const auto* number = std::get_if<double>(&value->content)) return decimal(*number);
-  if (const auto* word = std::get_if<std::string>(&value->content)) return *word;
-  if (const auto* sides = std::get_if<std::vector<std::uint32_t>>(&value->content)) {
-    return fmt::format("{}", fmt::join(*sides, "x"));
-  }
-  if (const auto* nodes = std::get_if<std::vector<NodeName>>(&value->content)) return list_label(*nodes);
-  if (const auto* pairs = std::get_if<std::vector<NodePair>>(&value->content)) return list_label(*pairs);
-  if (std::holds_alternative<std::vector<Arguments>>(value->content)) return list_label(written.items);
-  if (const auto* time = std::get_if<Duration>(&value->content)) {
-    const Nanoseconds cycle = arguments.size("router.flit") / arguments.bandwidth("link.bandwidth");
-    return decimal(time->amount * (time->in_cycles ? cycle.value : 1));
-  }
-  const std::string& name = std::get<std::shared_ptr<const Component>>(value->content)->name;
-  return label_of(*with_value(written.kind == Node::Kind::map ? std::make_shared<Node>(written) : nullptr,
-                              "name", scalar_node(name, {}), {}));
-}
 
 /// `traffic.load` for `jobs.NAME.traffic.load`, and otherwise the key itself.
 std::string_view within_job(std::string_view key) {
@@ -134,7 +87,7 @@ class Planner {
       // A swept placement must not take the column that counts its nodes.
       const bool taken = std::ranges::count(plan_->kind->columns, axis.key) > 0 &&
                          (axis.key == "processors" || axis.key == "resources");
-      plan_->axes.push_back({axis.key + (taken ? ".name" : ""), unit_of(find_value(arguments, axis.key))});
+      plan_->axes.push_back({axis.key + (taken ? ".name" : ""), unit_of(arguments, axis.key)});
     }
     for (const std::string& what :
          arguments.has("save") ? arguments.choices("save") : std::vector<std::string>{}) {

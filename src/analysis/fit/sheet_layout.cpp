@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <initializer_list>
 
 #include "core/text.hpp"
+#include "core/whole_number.hpp"
 
 namespace torfly {
 namespace {
@@ -74,10 +74,9 @@ std::size_t given_column(const Sheet& sheet, const std::string& given, const std
   const std::vector<std::string>& names = sheet.header.cells;
   if (const auto named = std::ranges::find(names, lower_case(trimmed(given))); named != names.end())
     return static_cast<std::size_t>(named - names.begin());
-  const double position = parse_number(given).value_or(0);
   const std::size_t width = std::max(sheet.width, names.size());
-  if (position >= 1 && position <= static_cast<double>(width) && position == std::floor(position))
-    return static_cast<std::size_t>(position) - 1;
+  if (const auto position = whole_within(parse_number(given), 1, static_cast<std::int64_t>(width)))
+    return static_cast<std::size_t>(*position) - 1;
   throw InputError(
       {sheet.file, sheet.header.line}, flag,
       fmt::format("there is no column {}; give a name in the header, or 1 to {}", in_quotes(given), width));

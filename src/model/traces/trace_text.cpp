@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <system_error>
 
 #include "core/text.hpp"
+#include "core/whole_number.hpp"
 #include "torfly/input_files.hpp"
 
 namespace torfly {
@@ -38,12 +38,9 @@ std::int64_t TraceText::whole(std::string_view word, std::string_view what, std:
   std::int64_t plain = 0;
   const auto [end, failure] = std::from_chars(word.begin(), word.end(), plain);
   if (failure == std::errc{} && end == word.end() && plain >= least && plain <= most) return plain;
-  const std::optional<double> value = parse_number(word);
-  if (!value || *value != std::floor(*value) || *value < static_cast<double>(least) ||
-      *value > static_cast<double>(most))
-    throw error(
-        fmt::format("{} is not {}; write a whole number from {} to {}", in_quotes(word), what, least, most));
-  return static_cast<std::int64_t>(*value);
+  if (const auto value = whole_within(parse_number(word), least, most)) return *value;
+  throw error(
+      fmt::format("{} is not {}; write a whole number from {} to {}", in_quotes(word), what, least, most));
 }
 
 void add_words(std::string_view text, std::vector<std::string_view>& words, std::string_view marks) {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
 #include "core/files.hpp"
 #include "core/line_reader.hpp"
 #include "core/text.hpp"
+#include "core/whole_number.hpp"
 #include "study/booksim/keys.hpp"
 
 namespace torfly::booksim {
@@ -151,14 +151,10 @@ double Config::number(const std::string& key) const {
 
 std::int64_t Config::whole(const std::string& key, std::string_view part, std::int64_t least,
                            std::int64_t most) const {
-  const std::optional<double> value = parse_number(part);
-  if (!value || *value != std::floor(*value) || *value < static_cast<double>(least) ||
-      *value > static_cast<double>(most)) {
-    throw error(key,
-                fmt::format("{} not a whole number from {} to {}",
-                            part == text(key) ? "is" : "has " + in_quotes(part) + ", which is", least, most));
-  }
-  return static_cast<std::int64_t>(*value);
+  if (const auto value = whole_within(parse_number(part), least, most)) return *value;
+  throw error(key,
+              fmt::format("{} not a whole number from {} to {}",
+                          part == text(key) ? "is" : "has " + in_quotes(part) + ", which is", least, most));
 }
 
 InputError Config::error(const std::string& key, const std::string& problem) const {
