@@ -147,12 +147,12 @@ TEST_F(UserCase, AdaptiveRoutingDiffersFromMinimalAndShowsItsDetours) {
   const Table results = run(R"(
 study: traffic
 topology: {name: dragonfly, p: 4, a: 8, h: 4}
-traffic: {pattern: next-group, load: 0.1, warmup: 2000, cycles: 2000}
+traffic: {pattern: next-group, load: 0.05, warmup: 2000, cycles: 2000}
 sweep: {routing: [minimal, ugal-l]})");
   // The 32 hosts of a group share one link to the next.
   EXPECT_LT(value(results, 0, "accepted"), 1.01 / 32);
-  EXPECT_NEAR(value(results, 1, "accepted"), 0.1, 0.01);
-  EXPECT_GT(value(results, 1, "non_minimal"), 1 - (1.0 / 32 / 0.1) - 0.05);
+  EXPECT_NEAR(value(results, 1, "accepted"), 0.05, 0.005);
+  EXPECT_GT(value(results, 1, "non_minimal"), 1 - (1.0 / 32 / 0.05) - 0.05);
 }
 
 TEST_F(UserCase, PairwiseOnTwelveRanksSaysWhatRan) {

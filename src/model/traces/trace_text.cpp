@@ -13,7 +13,7 @@
 namespace torfly {
 namespace {
 
-const std::filesystem::path& noted_for_rereading(const std::filesystem::path& file) {
+std::filesystem::path noted_for_rereading(const std::filesystem::path& file) {
   if (std::error_code ignored; std::filesystem::is_other(file, ignored))
     throw InputError({file.string()}, "",
                      "is not an ordinary file, and a study reads it several times; save it first");
