@@ -19,7 +19,8 @@ struct TextLine {
   std::string text;
 };
 
-/// The lines that hold more than blanks and delimiters. Throws InputError for a file that is not plain text.
+/// The lines that hold more than blanks and delimiters. Throws InputError for a file that is not plain text,
+/// or is too large.
 std::vector<TextLine> filled_lines(const std::filesystem::path& file, std::uintmax_t limit = 4096 * mebibyte);
 
 /// A spreadsheet's error in the first cell starts with `#` too, and its row must not vanish.
@@ -27,6 +28,9 @@ bool is_comment(std::string_view line);
 
 /// Without the empty ones at the end. A space stands for any run of blanks.
 std::vector<std::string> cells_of(const std::string& line, char delimiter);
+
+/// Whether cells under a header give its units, as in `-, -, MB` or `(B), (us)`.
+bool is_row_of_units(const std::vector<std::string>& cells);
 
 /// A decimal comma will do.
 std::optional<double> number_in(std::string_view cell);
