@@ -13,6 +13,8 @@ target_link_libraries(torfly_tests PRIVATE torfly::torfly fmt::fmt nlohmann_json
 add_dependencies(torfly_tests torfly)
 gtest_discover_tests(torfly_tests PROPERTIES TIMEOUT 300)
 
+add_subdirectory(fuzz)
+
 # Debian's own Python has the modules that apt installs.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 function(script_test name script)

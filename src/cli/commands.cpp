@@ -68,6 +68,7 @@ void check(const Options& options) {
   std::map<std::string, std::size_t> skipped;
   for (const std::string& reason : study.skipped()) ++skipped[reason];
   for (const auto& [reason, count] : skipped) fmt::print("{} will be skipped: {}\n", count, reason);
+  for (const std::string& remark : study.remarks()) fmt::print(stderr, "Note: {}\n", remark);
 }
 
 void print_whole(const std::string& text, const std::string& what) {

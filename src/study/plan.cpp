@@ -7,13 +7,13 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "study/faults.hpp"
 #include "study/job_pool.hpp"
 #include "study/links_file.hpp"
 #include "study/memory.hpp"
 #include "study/network_file.hpp"
 #include "study/parallel_planning.hpp"
 #include "study/resolver.hpp"
+#include "study/sweep_labels.hpp"
 #include "torfly/input_files.hpp"
 
 namespace torfly {
@@ -23,54 +23,6 @@ constexpr std::size_t most_points_saved_by_default = 12;
 /// What a process holds before it simulates anything, and what SimGrid's libraries add.
 constexpr double process_bytes = 8e6;
 constexpr double simgrid_bytes = 32e6;
-
-std::string unit_of(const Arguments::Value* value) {
-  if (value == nullptr) return "";
-  if (value->parameter->type == ParameterType::size) return "bytes";
-  if (value->parameter->type == ParameterType::time) return "ns";
-  return value->parameter->type == ParameterType::bandwidth ? "GB/s" : "";
-}
-
-std::string label_of(const NodeName& node) {
-  return to_string(node);
-}
-
-std::string label_of(const NodePair& pair) {
-  return to_string(pair[0]) + "-" + to_string(pair[1]);
-}
-
-std::string label_of(const NodePtr& record) {
-  return "{" + torfly::label_of(*record) + "}";
-}
-
-template <class Item>
-std::string list_label(const std::vector<Item>& items) {
-  std::string label;
-  for (const Item& item : items) label += (label.empty() ? "" : " ") + label_of(item);
-  return items.empty() ? "none" : label;
-}
-
-/// Numbers are in their base unit, so that a column can be plotted as it is.
-std::string label_for(const Arguments& arguments, const std::string& key, const Node& written) {
-  const Arguments::Value* value = find_value(arguments, key);
-  if (value == nullptr || value->parameter->type == ParameterType::path || value->parameter->name == "jobs")
-    return label_of(written);
-  if (const auto* number = std::get_if<double>(&value->content)) return decimal(*number);
-  if (const auto* word = std::get_if<std::string>(&value->content)) return *word;
-  if (const auto* sides = std::get_if<std::vector<std::uint32_t>>(&value->content)) {
-    return fmt::format("{}", fmt::join(*sides, "x"));
-  }
-  if (const auto* nodes = std::get_if<std::vector<NodeName>>(&value->content)) return list_label(*nodes);
-  if (const auto* pairs = std::get_if<std::vector<NodePair>>(&value->content)) return list_label(*pairs);
-  if (std::holds_alternative<std::vector<Arguments>>(value->content)) return list_label(written.items);
-  if (const auto* time = std::get_if<Duration>(&value->content)) {
-    const Nanoseconds cycle = arguments.size("router.flit") / arguments.bandwidth("link.bandwidth");
-    return decimal(time->amount * (time->in_cycles ? cycle.value : 1));
-  }
-  const std::string& name = std::get<std::shared_ptr<const Component>>(value->content)->name;
-  return label_of(*with_value(written.kind == Node::Kind::map ? std::make_shared<Node>(written) : nullptr,
-                              "name", scalar_node(name, {}), {}));
-}
 
 /// `traffic.load` for `jobs.NAME.traffic.load`, and otherwise the key itself.
 std::string_view within_job(std::string_view key) {
@@ -135,7 +87,7 @@ class Planner {
       // A swept placement must not take the column that counts its nodes.
       const bool taken = std::ranges::count(plan_->kind->columns, axis.key) > 0 &&
                          (axis.key == "processors" || axis.key == "resources");
-      plan_->axes.push_back({axis.key + (taken ? ".name" : ""), unit_of(find_value(arguments, axis.key))});
+      plan_->axes.push_back({axis.key + (taken ? ".name" : ""), unit_of(arguments, axis.key)});
     }
     for (const std::string& what :
          arguments.has("save") ? arguments.choices("save") : std::vector<std::string>{}) {
@@ -144,22 +96,6 @@ class Planner {
                                                   what, alternatives(plan_->kind->saves)));
       }
     }
-    // An included machine file may well say more than one kind of study needs.
-    std::vector<std::string> unread = plan_->kind->ignores;
-    for (const auto& [name, other] : factories<StudyKind>()) {
-      if (&other != plan_->kind) unread.insert(unread.end(), other.owns.begin(), other.owns.end());
-    }
-    // A mapping may be made for the study's pattern.
-    if (arguments.has("mapping")) std::erase(unread, "traffic");
-    for (const std::string& key : unread) {
-      const NodePtr node = node_at(plan_->document.settings, key);
-      if (node && (node->where.file == plan_->file.string() || node->where.line == 0)) {
-        plan_->remarks.push_back(fmt::format("{} has no effect in a {} study", key, plan_->kind_name));
-      }
-    }
-    if (has_idle_slowdown(arguments))
-      plan_->remarks.emplace_back(
-          "faults.slowdown has no effect without faults.slow_links or faults.random_slow_links");
   }
 
   void note_pictures(const Scenario& scenario) {
@@ -181,7 +117,7 @@ class Planner {
   Needs needs_of(const Scenario& scenario, std::size_t combination) {
     if (const auto known = prepared_.find(combination); known != prepared_.end()) return known->second.needs;
     const auto start = std::chrono::steady_clock::now();
-    const Needs needs = plan_->kind->prepare(scenario);
+    Needs needs = plan_->kind->prepare(scenario);
     const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(5);
     if (slow && width_ > 1 && (plan_->kind_name == "program" || plan_->kind_name == "collective"))
       prepared_ = prepare_points(*plan_, combination + 1, std::exchange(width_, 1));
@@ -199,6 +135,7 @@ class Planner {
     ++applicable_;
     most_.cover(needs);
     note_pictures(scenario);
+    plan_->idle.add_point(scenario, needs);
     for (const auto& [key, text] : scenario.derived) {
       derived_[key].insert(text);
       ++uses_[key];
@@ -231,7 +168,7 @@ class Planner {
 
 StudyPlan::StudyPlan(const std::filesystem::path& study_file, const std::vector<std::string>& overrides,
                      unsigned jobs)
-    : file(study_file), document(load_document(study_file, overrides)), sweep(document) {
+    : file(study_file), document(load_document(study_file, overrides)), sweep(document), idle(study_file) {
   search_layouts(*this, width_for(jobs));
   Planner planner(*this, width_for(jobs));
   for (std::size_t combination = 0; combination < sweep.size(); ++combination) planner.add_point(combination);
