@@ -19,6 +19,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-missing-field-initializers -ffp-contract=off)
 # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105651).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# GCC 12's std::stable_sort calls a function that its own headers deprecate, and Clang sees that.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 # Packing small fields into vectors makes the kernel's loads wait for the stores before them.
 add_compile_options(-fno-tree-slp-vectorize)
