@@ -34,8 +34,8 @@ set_property(SOURCE study/plugins.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BIN
 add_library(torfly_simgrid MODULE engine/simgrid/simgrid_simulator.cpp)
 target_include_directories(torfly_simgrid PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(torfly_simgrid PRIVATE ${SIMGRID_LIBRARY} Boost::headers)
-# This checks the declarations in versions.hpp against the library.
-target_link_options(torfly_simgrid PRIVATE LINKER:--no-undefined)
+# This checks the declarations in versions.hpp against the library. The sanitizers leave symbols undefined.
+target_link_options(torfly_simgrid PRIVATE $<$<NOT:$<CONFIG:Sanitized>>:LINKER:--no-undefined>)
 set_target_properties(torfly_simgrid PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(torfly_engine PRIVATE TORFLY_SIMGRID_MODULE="$<TARGET_FILE_NAME:torfly_simgrid>")
 add_dependencies(torfly_engine torfly_simgrid)
