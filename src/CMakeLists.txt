@@ -12,7 +12,7 @@ torfly_layer(model torfly_core nlohmann_json::nlohmann_json pugixml::pugixml)
 torfly_layer(analysis torfly_model Boost::headers)
 torfly_layer(engine torfly_model)
 torfly_layer(study torfly_analysis torfly_engine nlohmann_json::nlohmann_json yaml-cpp)
-torfly_layer(report torfly_core nlohmann_json::nlohmann_json)
+torfly_layer(report torfly_core Boost::headers nlohmann_json::nlohmann_json)
 target_compile_definitions(torfly_study PRIVATE TORFLY_VERSION="${PROJECT_VERSION}")
 
 # SimGrid and the libraries behind it take 30 ms and 30 MB to load, so only runs that need them pay that.
@@ -25,7 +25,7 @@ set_target_properties(torfly_simgrid PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJE
 target_compile_definitions(torfly_engine PRIVATE TORFLY_SIMGRID_MODULE="$<TARGET_FILE_NAME:torfly_simgrid>")
 add_dependencies(torfly_engine torfly_simgrid)
 
-add_executable(torfly cli/main.cpp cli/fit_command.cpp cli/progress_line.cpp cli/run_limits.cpp)
+add_executable(torfly cli/main.cpp cli/fit_command.cpp cli/plot_command.cpp cli/progress_line.cpp cli/run_limits.cpp)
 target_include_directories(torfly PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(torfly PRIVATE TORFLY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(torfly PRIVATE torfly::torfly CLI11::CLI11 fmt::fmt)

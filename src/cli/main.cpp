@@ -8,6 +8,7 @@
 
 #include "cli/fit_command.hpp"
 #include "cli/interruption.hpp"
+#include "cli/plot_command.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/run_limits.hpp"
 #include "core/units.hpp"
@@ -31,7 +32,6 @@ struct Options {
   std::string kind;
   std::string name;
   bool markdown = false;
-  std::string folder;
   std::string format;
   std::string configuration;
 };
@@ -46,13 +46,6 @@ std::string shell_line(std::span<char*> words) {
     line += plain ? " " + word : " '" + escaped + "'";
   }
   return line;
-}
-
-void plot(const std::filesystem::path& folder) {
-  const std::vector<std::filesystem::path> figures = draw_figures(folder);
-  write_report(folder, figures);
-  for (const std::filesystem::path& figure : figures)
-    fmt::print(stderr, "Figure:  {} and .png\n", figure.string());
 }
 
 StudyResult run_until_interrupted(const Study& study, RunOptions options) {
@@ -137,8 +130,7 @@ int dispatch(int argc, char** argv) {
       app.add_subcommand("check", "Validate a study; print its points and the memory needed");
   CLI::App* list_command =
       app.add_subcommand("list", "Show what there is, with parameters, sources and limits");
-  CLI::App* plot_command =
-      app.add_subcommand("plot", "Draw a results folder's figures again, without simulating");
+  const CLI::App* plot_command = add_plot_command(app);
   CLI::App* export_command =
       app.add_subcommand("export", "Write a study's mapping of ranks, or its network, to standard output");
   CLI::App* import_command =
@@ -176,7 +168,6 @@ int dispatch(int argc, char** argv) {
                            "study, topology, routing, collective, pattern, program, keys and so on");
   list_command->add_option("NAME", options.name, "One entry of that kind");
   list_command->add_flag("--markdown", options.markdown, "Print the whole reference page");
-  plot_command->add_option("DIR", options.folder, "A folder that `torfly run` wrote")->required();
   export_command
       ->add_option(
           "--format", options.format,
@@ -198,13 +189,11 @@ int dispatch(int argc, char** argv) {
   }
   if (run_command->count("--shard") > 0) read_shard(options.shard, options.run);
   if (*run_command) return run(options);
-  if (*fit_command) return all_done;
+  if (*fit_command || *plot_command) return all_done;
   if (*check_command) {
     check(options);
   } else if (*list_command) {
     fmt::print("{}", options.markdown ? reference_page() : listing(options.kind, options.name));
-  } else if (*plot_command) {
-    plot(options.folder);
   } else if (*export_command) {
     export_mapping(options);
   } else if (*import_command) {

@@ -10,8 +10,17 @@
 namespace torfly {
 namespace {
 
+/// Some spreadsheets trim blanks first. Apostrophes are passed over so that one more can always be told from
+/// the text's own.
 bool looks_like_formula(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.find_first_not_of("' \n"), cell.size()));
   return cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell);
+}
+
+void remove_guards(std::vector<std::string>& cells) {
+  for (std::string& cell : cells) {
+    if (cell.starts_with('\'') && looks_like_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
+  }
 }
 
 }  // namespace
@@ -40,7 +49,7 @@ std::string csv_line(const std::vector<std::string>& cells) {
   for (const std::string& cell : cells) {
     if (&cell != cells.data()) line += ',';
     const std::string text = looks_like_formula(cell) ? "'" + cell : cell;
-    if (text.find_first_of(",;\"\r\n") == std::string::npos && trimmed(text) == text) {
+    if (text.find_first_of(",;\t\"\r\n") == std::string::npos && trimmed(text) == text) {
       line += text;
     } else {
       std::string escaped(csv_write(nullptr, 0, text.data(), text.size()), '\0');
@@ -60,14 +69,10 @@ std::string to_csv(const Table& table) {
 Table table_from_csv(std::string_view text) {
   Table table{.rows = parse_csv(text)};
   if (table.rows.empty()) return table;
+  for (auto& row : table.rows) remove_guards(row);
   table.columns = std::move(table.rows.front());
   table.rows.erase(table.rows.begin());
-  for (auto& row : table.rows) {
-    row.resize(table.columns.size());
-    for (std::string& cell : row) {
-      if (cell.starts_with('\'') && looks_like_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
-    }
-  }
+  for (auto& row : table.rows) row.resize(table.columns.size());
   return table;
 }
 

@@ -1,7 +1,6 @@
 // Tables to and from CSV.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "torfly/plot.hpp"
+
 namespace torfly {
 
 inline constexpr std::string_view manifest_file = "run.json";
@@ -25,9 +27,6 @@ inline constexpr std::string_view shape_file = "shape.json";
 inline constexpr std::string_view network_file = "network.json";
 inline constexpr std::string_view network_format = "torfly-network/1";
 
-/// Whether torfly gives that name to figures.
-bool is_figure_name(const std::string& file_name);
-
 struct Manifest {
   struct Axis {
     std::string key;
@@ -41,6 +40,7 @@ struct Manifest {
   std::string title;
   std::string command;
   std::vector<Axis> axes;
+  PlotChoice plot;
 };
 
 void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);

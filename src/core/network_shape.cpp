@@ -12,9 +12,9 @@
 namespace torfly {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkShape::Axis, name, side, wraps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkShape::FailedLink, from, to, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkShape::Link, from, to, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkShape, routers, links, axes, group_size, failed_routers,
-                                   failed_links)
+                                   failed_links, slow_links)
 
 namespace {
 
@@ -27,11 +27,11 @@ bool is_consistent(const NetworkShape& shape) {
   double cells = 1;
   for (const NetworkShape::Axis& axis : shape.axes) cells *= axis.side;
   const auto exists = [&](std::uint32_t router) { return router < shape.routers; };
+  const auto joins = [&](const NetworkShape::Link& link) { return exists(link.from) && exists(link.to); };
   return shape.routers > 0 && (shape.axes.empty() || (cells == shape.routers && shape.group_size == 0)) &&
          (shape.group_size == 0 || shape.routers % shape.group_size == 0) &&
          std::ranges::all_of(shape.failed_routers, exists) &&
-         std::ranges::all_of(shape.failed_links, exists, &NetworkShape::FailedLink::from) &&
-         std::ranges::all_of(shape.failed_links, exists, &NetworkShape::FailedLink::to);
+         std::ranges::all_of(shape.failed_links, joins) && std::ranges::all_of(shape.slow_links, joins);
 }
 
 }  // namespace
@@ -52,7 +52,9 @@ NetworkShape read_shape(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / shape_file;
   std::string problem = "its numbers do not fit each other";
   try {
-    auto shape = nlohmann::json::parse(read_file(file)).get<NetworkShape>();
+    auto json = nlohmann::json::parse(read_file(file));
+    json.emplace("slow_links", nlohmann::json::array());  // Absent up to 0.2.0.
+    auto shape = json.get<NetworkShape>();
     if (is_consistent(shape)) return shape;
   } catch (const nlohmann::json::exception& error) {
     problem = error.what();

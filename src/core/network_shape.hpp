@@ -29,14 +29,15 @@ struct NetworkShape {
   /// 0 unless it is a dragonfly.
   std::uint32_t group_size = 0;
   std::set<std::uint32_t> failed_routers;
-  struct FailedLink {
+  struct Link {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
     /// As in links.csv.
     std::string kind;
   };
   /// Those between routers that work.
-  std::vector<FailedLink> failed_links;
+  std::vector<Link> failed_links;
+  std::vector<Link> slow_links;
 
   /// Whether it is of a kind and size that has these pictures.
   bool has_layout() const;

@@ -114,7 +114,7 @@ std::string describe_accepted(const Parameter& parameter) {
     case ParameterType::choice:
       return alternatives(parameter.words);
     case ParameterType::choices:
-      return "a list of " + alternatives(parameter.words);
+      return "a list of " + (parameter.words.empty() ? "names" : alternatives(parameter.words));
     case ParameterType::path:
       return "a file's path";
     case ParameterType::text:

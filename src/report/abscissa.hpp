@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <string>
 
 #include "report/chart_recipes.hpp"
@@ -12,21 +14,25 @@ namespace torfly {
 struct Abscissa {
   /// A swept key, or a column of results.
   Manifest::Axis axis;
+  /// Where x is a result: the setting that changes from one sample of a line to the next, if any.
+  std::string driver;
   bool categorical = false;
+  /// The position of each of its values.
+  std::map<std::string, double> categories;
   /// Above 0 where x is the side of grids with this many equal sides.
   std::size_t dimensions = 0;
-  /// The other keys that vary, numeric ones first.
-  SweptKeys series_keys;
-  bool averages_seeds = false;
+  /// The keys that vary and have no role yet, numeric ones first. Seeds that are to be averaged are not among
+  /// them.
+  SweptKeys free_keys;
 
-  bool is_offered_load() const { return axis.key == "offered" || axis.key == "io_offered"; }
+  bool is_offered_load() const { return is_load(axis.key); }
   std::string label() const;
-  /// Unless it is categorical.
-  double value(const Table& results, std::size_t row) const;
+  /// Empty for a row that has no place, as when x is a result that it lacks.
+  std::optional<double> value(const Table& results, std::size_t row) const;
 };
 
-/// `rows` are those to be drawn.
-Abscissa choose_abscissa(const Recipe& recipe, const SweptKeys& swept, const Table& results,
+/// `rows` are those to be drawn or marked.
+Abscissa choose_abscissa(const Recipe& recipe, const Manifest& manifest, const Table& results,
                          const RowNumbers& rows);
 
 }  // namespace torfly

@@ -22,12 +22,15 @@ std::string rows_of(const Stroke& stroke) {
 
 std::string settings_of(const Canvas::HeatScale& scale, Spot bottom_left, Spot size) {
   const Spot origin = scale.bottom_left - bottom_left;
+  std::vector<std::string> stops;
+  stops.reserve(heat_colours.size());
+  for (const auto& [share, colour] : heat_colours) stops.push_back(fmt::format("{} '{}'", share, colour));
   return fmt::format(
-      "set palette defined (0 '#e4e4e4', 0.001 '#fbeea8', 0.33 '#f7a541', 0.66 '#cf3f48', 1 '#3b0f60')\n"
+      "set palette defined ({})\nset format cb '%.12g'\n"
       "set cbrange [0:{}]\nset cbtics scale 0\nset cblabel {} offset 1, 0\n"
       "set colorbox vertical user origin screen {}, {} size screen {}, {}\n",
-      scale.most, gnuplot_text(scale.label), origin.real() / size.real(), origin.imag() / size.imag(),
-      scale.size.real() / size.real(), scale.size.imag() / size.imag());
+      fmt::join(stops, ", "), scale.most, gnuplot_text(scale.label), origin.real() / size.real(),
+      origin.imag() / size.imag(), scale.size.real() / size.real(), scale.size.imag() / size.imag());
 }
 
 }  // namespace

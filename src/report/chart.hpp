@@ -1,6 +1,7 @@
 // What a figure shows, apart from how it is drawn.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -12,28 +13,35 @@
 
 namespace torfly {
 
+/// Charts with the same file are the panels of one figure, and share their axes, legend and notes.
 struct Chart {
   struct Sample {
     double x = 0;
     double y = 0;
     /// Half the confidence interval, where there is one.
     double error = 0;
+    /// How many it is the mean of.
+    std::size_t runs = 1;
+    /// Whether a point without a value lies between it and the sample before.
+    bool after_gap = false;
   };
   enum class Style : std::uint8_t {
     measured,
     bound,
-    /// A vertical line at the first sample's x.
-    saturation,
-    /// A vertical line with a cross on top at each sample's x.
-    saturated_points,
     /// The largest of what the measured series is the mean of.
     largest,
     /// A line of slope 1 on logarithmic axes.
     linear_growth,
-    /// A vertical line at the first sample's x.
-    throughput_bound,
     /// An area from 0 up, which later ones cover in part.
     layer,
+    /// These two are vertical lines at their one sample's x.
+    saturation,
+    throughput_bound,
+    /// These four are marks above the plot, at each sample's x.
+    saturated_points,
+    partly_saturated_points,
+    skipped_points,
+    failed_points,
   };
   struct Series {
     /// Empty to leave it out of the legend.
@@ -42,17 +50,21 @@ struct Chart {
     /// Its place in the palette, or -1 for black.
     int colour = -1;
     std::vector<Sample> samples;
+
+    bool has_heights() const { return style < Style::saturation; }
+    bool is_marks() const { return style >= Style::saturated_points; }
   };
   struct Axis {
     std::string label;
     bool logarithmic = false;
-    bool from_zero = false;
-    /// Ratios are read against 1, and would be flattened on an axis from 0.
-    bool from_one = false;
-    /// Latency near saturation would flatten the rest of every curve, so it may run off the top.
-    bool clips_spikes = false;
-    /// When empty, the ticks are automatic.
+    double low = 0;
+    double high = 1;
     std::vector<std::pair<double, std::string>> ticks;
+
+    /// How far along it a value lies, from 0 to 1.
+    double share(double value) const {
+      return logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+    }
   };
   /// A stretch of x, which lasts until the next one starts.
   struct Range {
@@ -73,15 +85,20 @@ struct Chart {
 
   std::string file_stem;
   std::string title;
+  /// That of its panel.
+  std::string heading;
   Axis x;
   Axis y;
   /// Whether x is a row of names, drawn as bars.
   bool categorical = false;
   std::vector<Series> series;
   std::vector<Strip> strips;
+  /// Sentences under the legend.
+  std::vector<std::string> notes;
 };
 
-/// The charts that suit the kind of study and its swept keys. There are none when no point has a result.
+/// The charts that the manifest's checked `plot` asks for, or that suit the kind of study and its swept keys.
+/// There are none when no point has a result.
 std::vector<Chart> charts_for(const Manifest& manifest, const Table& results);
 
 }  // namespace torfly

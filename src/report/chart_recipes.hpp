@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/manifest.hpp"
+
 namespace torfly {
 
 /// What one kind of chart plots. Any of its columns may be blank or absent.
@@ -25,6 +27,7 @@ struct Recipe {
 
   std::string file_stem;
   std::string column;
+  /// Empty for that of the column.
   std::string label;
   Against against = Against::side_or_swept_key;
   /// The swept key to put along x if there is a choice.
@@ -36,12 +39,18 @@ struct Recipe {
   /// Whether y turns logarithmic when it spans decades.
   bool logarithmic = false;
   bool counts = false;
+  /// Whether all runs of a load that is `auto` have the same value.
+  bool once_a_search = false;
   /// An offered load to mark.
   std::string limit_column;
   /// What `column` is the sum of, from the bottom up. Each series then has a chart of its own.
   std::vector<Part> parts;
 };
 
-std::vector<Recipe> recipes_for(const std::string& study);
+/// For each column of `plot.y`, or else those of the kind of study.
+std::vector<Recipe> recipes_for(const Manifest& manifest);
+
+/// Words for an axis. Those for times, sizes and bandwidths lack the unit.
+std::string label_of(const std::string& column);
 
 }  // namespace torfly

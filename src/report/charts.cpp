@@ -1,225 +1,250 @@
-// Turns a results table into the series of its charts.
+// Divides a results table into figures, panels and lines.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 #include <span>
 
 #include "report/chart_scales.hpp"
+#include "report/chart_series.hpp"
+#include "report/colours.hpp"
 #include "report/growth.hpp"
+#include "report/repeats.hpp"
 #include "report/strips.hpp"
 
 namespace torfly {
 namespace {
 
 using Style = Chart::Style;
+using Figure = std::vector<Chart>;
+using Groups = std::span<const RowNumbers>;
 
-constexpr std::size_t most_series = 8;
-constexpr std::size_t most_charts = 24;
+constexpr std::size_t most_series = palette.size();
+constexpr std::size_t most_panels = 12;
+constexpr std::size_t most_figures = 24;
 constexpr std::size_t most_splits = 8;
+constexpr std::size_t most_names_in_note = 8;
 
-RowNumbers rows_to_draw(const Recipe& recipe, const Table& results) {
-  const bool growth = recipe.against == Recipe::Against::processors;
-  RowNumbers rows;
-  for (std::size_t row = 0; row < results.rows.size(); ++row) {
-    const auto y = results.number(row, recipe.column);
-    if (growth ? y > 0 && results.number(row, "processors") > 0
-               : y || results.cell(row, "status") == "saturated")
-      rows.push_back(row);
+/// Those with a value, and those whose lack of one is to be marked.
+RowNumbers rows_to_draw(const Recipe& recipe, const SweptKeys& swept, const Table& results) {
+  RowNumbers rows = all_rows(results);
+  const auto value = [&](std::size_t row) { return results.number(row, recipe.column); };
+  if (recipe.against == Recipe::Against::processors) {
+    std::erase_if(
+        rows, [&](std::size_t row) { return !(value(row) > 0 && results.number(row, "processors") > 0); });
+    return group_by({{"processors"}}, results, rows).size() < 2 ? RowNumbers{} : rows;
   }
-  return growth && group_by({{"processors"}}, results, rows).size() < 2 ? RowNumbers{} : rows;
+  if (std::ranges::none_of(rows, [&](std::size_t row) { return value(row).has_value(); })) return {};
+  std::erase_if(rows, [&](std::size_t row) { return !value(row) && results.cell(row, "status") == "ok"; });
+  if (!recipe.once_a_search) return rows;
+  RowNumbers firsts;
+  for (const RowNumbers& search : group_by(swept, results, rows)) {
+    firsts.push_back(
+        std::ranges::min(search, {}, [&](std::size_t row) { return results.cell(row, "status") != "ok"; }));
+  }
+  return firsts;
 }
 
-/// One black line serves when the series agree on the bound wherever they have one.
-void merge_equal_bounds(std::vector<Chart::Series>& extras) {
-  std::map<double, double> shared;
-  for (const Chart::Series& series : extras) {
-    if (series.style != Style::bound) return;
-    for (const Chart::Sample& sample : series.samples) {
-      if (shared.emplace(sample.x, sample.y).first->second != sample.y) return;
+Groups slice(Groups groups, std::size_t first, std::size_t most) {
+  return groups.subspan(first, std::min(most, groups.size() - first));
+}
+
+std::string seeds_note(const Figure& figure) {
+  std::set<std::size_t> runs;
+  bool intervals = false;
+  for (const Chart& chart : figure) {
+    for (const Chart::Series& series : chart.series) {
+      if (series.style != Style::measured && series.style != Style::layer) continue;
+      for (const Chart::Sample& sample : series.samples) runs.insert(sample.runs);
+      intervals = intervals || series.style == Style::measured;
     }
   }
-  if (extras.empty()) return;
-  extras.assign(1, {.style = Style::bound});
-  for (const auto& [x, y] : shared) extras[0].samples.push_back({x, y});
+  if (runs.empty() || *runs.rbegin() == 1) return "";
+  return fmt::format("Means of {}{} seeds{}.", runs.size() > 1 ? fmt::format("{} to ", *runs.begin()) : "",
+                     *runs.rbegin(), intervals ? ", with 95% confidence intervals" : "");
 }
 
 class ChartMaker {
  public:
-  ChartMaker(const Manifest& manifest, const Table& results, Recipe recipe)
-      : results_(&results),
-        recipe_(std::move(recipe)),
-        title_(manifest.title),
-        rows_(rows_to_draw(recipe_, results)),
-        x_(choose_abscissa(recipe_, manifest.axes, results, rows_)),
-        axes_(x_.series_keys) {}
+  ChartMaker(const Manifest& manifest, const Table& results, const Recipe& recipe, RowNumbers rows)
+      : manifest_(&manifest),
+        results_(&results),
+        recipe_(&recipe),
+        rows_(std::move(rows)),
+        x_(choose_abscissa(recipe, manifest, results, rows_)) {
+    assign_keys();
+  }
 
-  std::vector<Chart> comparisons() {
-    const SizeSweep sweep{results_, axes_, group_by(axes_, *results_, rows_), [&](const RowNumbers& rows) {
-                            Chart unused;
-                            return samples(rows, recipe_.column, unused);
-                          }};
-    SweptKeys panel_axes;
-    while (axes_.size() > 1 && group_by(axes_, *results_, rows_).size() > most_series) {
-      panel_axes.push_back(axes_.front());
-      axes_.erase(axes_.begin());
-    }
-    std::vector<Chart> made;
-    for (const RowNumbers& panel : group_by(panel_axes, *results_, rows_)) {
-      const std::vector<RowNumbers> lines = group_by(axes_, *results_, panel);
-      for (std::size_t first = 0; first < lines.size() && made.size() < most_charts; first += most_series) {
-        const auto drawn = std::span(lines).subspan(first, std::min(most_series, lines.size() - first));
-        Chart chart = draw(drawn);
-        if (chart.series.empty()) continue;
-        if (x_.axis.key == "collective.size") chart.strips = strips_for(sweep, drawn, chart);
-        if (!panel_axes.empty()) chart.title += ": " + describe_row(panel_axes, *results_, panel.front());
-        made.push_back(std::move(chart));
+  std::vector<Figure> comparisons() const {
+    std::vector<Figure> made;
+    for (const RowNumbers& rows : group_by(figure_keys_, *results_, rows_)) {
+      std::vector<RowNumbers> lines = group_by(series_keys_, *results_, rows);
+      std::erase_if(lines, [&](const RowNumbers& line) { return ran(line).empty(); });
+      const std::vector<RowNumbers> panels = group_by(panel_keys_, *results_, rows);
+      for (std::size_t line = 0; line < lines.size(); line += most_series) {
+        for (std::size_t panel = 0; panel < panels.size(); panel += most_panels) {
+          if (made.size() == most_figures) {
+            made.back()[0].notes.emplace_back("Further figures are left out.");
+            return made;
+          }
+          Figure figure = draw(slice(lines, line, most_series), slice(panels, panel, most_panels));
+          if (finish(figure, rows, figure_keys_)) made.push_back(std::move(figure));
+        }
       }
     }
     return made;
   }
 
-  std::vector<Chart> splits() const {
-    std::vector<Chart> made;
-    for (const RowNumbers& rows : group_by(axes_, *results_, rows_)) {
+  std::vector<Figure> splits() const {
+    std::vector<Figure> made;
+    const SweptKeys keys = all_keys();
+    for (const RowNumbers& rows : group_by(keys, *results_, rows_)) {
       if (made.size() == most_splits) break;
-      if (Chart chart = split(rows); !chart.series.empty()) made.push_back(std::move(chart));
+      Figure figure{{.series = maker().layers(rows)}};
+      if (finish(figure, rows, keys)) made.push_back(std::move(figure));
     }
     return made;
   }
 
  private:
-  double x_of(std::size_t row, Chart& chart) const {
-    if (!x_.categorical) return x_.value(*results_, row);
-    const std::string name = pretty_value(x_.axis, results_->cell(row, x_.axis.key));
-    auto& ticks = chart.x.ticks;
-    const auto position =
-        std::ranges::find(ticks, name, [](const auto& tick) { return tick.second; }) - ticks.begin();
-    if (static_cast<std::size_t>(position) == ticks.size()) ticks.emplace_back(position, name);
-    return static_cast<double>(position);
+  SeriesMaker maker() const { return {*results_, *recipe_, x_}; }
+
+  RowNumbers ran(RowNumbers rows) const {
+    std::erase_if(rows, [&](std::size_t row) { return !has_run(*results_, row); });
+    return rows;
   }
 
-  /// Means over rows with the same x. An x at which any row is blank, as when saturated, is left out.
-  std::vector<Chart::Sample> samples(const RowNumbers& rows, const std::string& column, Chart& chart) const {
-    std::map<double, RowNumbers> by_x;
-    for (const std::size_t row : rows) by_x[x_of(row, chart)].push_back(row);
-    std::vector<Chart::Sample> samples;
-    for (const auto& [x, repeats] : by_x) {
-      if (!std::ranges::all_of(repeats,
-                               [&](std::size_t row) { return results_->number(row, column).has_value(); }))
-        continue;
-      Chart::Sample& sample = samples.emplace_back(Chart::Sample{x});
-      const auto count = static_cast<double>(repeats.size());
-      for (const std::size_t row : repeats) {
-        sample.y += results_->number(row, column).value_or(0) / count;
-        sample.error =
-            std::hypot(sample.error, results_->number(row, recipe_.error_column).value_or(0) / count);
+  SweptKeys all_keys() const {
+    SweptKeys keys = figure_keys_;
+    for (const SweptKeys* more : {&panel_keys_, &series_keys_})
+      keys.insert(keys.end(), more->begin(), more->end());
+    return keys;
+  }
+
+  /// Keys without a role take the first that is open, so that only seeds are ever averaged.
+  void assign_keys() {
+    for (const std::string& name : manifest_->plot.series) series_keys_.push_back(axis_of(*manifest_, name));
+    for (const std::string& name : manifest_->plot.panels) panel_keys_.push_back(axis_of(*manifest_, name));
+    if (!series_keys_.empty()) {
+      (panel_keys_.empty() ? panel_keys_ : figure_keys_) = x_.free_keys;
+      return;
+    }
+    series_keys_ = x_.free_keys;
+    while (series_keys_.size() > 1 && group_by(series_keys_, *results_, ran(rows_)).size() > most_series) {
+      figure_keys_.push_back(series_keys_.front());
+      series_keys_.erase(series_keys_.begin());
+    }
+  }
+
+  Figure draw(Groups lines, Groups panels) const {
+    Figure figure;
+    for (const RowNumbers& panel : panels) {
+      Chart& chart =
+          figure.emplace_back(Chart{.heading = describe_row(panel_keys_, *results_, panel.front())});
+      std::vector<Chart::Series> companions;
+      for (const RowNumbers& line : lines) {
+        RowNumbers rows;
+        std::ranges::set_intersection(line, panel, std::back_inserter(rows));
+        const auto colour = static_cast<int>(chart.series.size());
+        chart.series.push_back(
+            {name_of(ran(line)), Style::measured, colour, maker().samples(rows, recipe_->column)});
+        std::ranges::move(maker().companions(rows, colour), std::back_inserter(companions));
       }
+      merge_equal_bounds(companions);
+      std::ranges::move(companions, std::back_inserter(chart.series));
     }
-    return samples;
+    if (recipe_->against == Recipe::Against::processors) show_growth(figure);
+    if (!choose_scales(figure, *recipe_, x_, manifest_->plot)) return {};
+    if (figure.size() == 1) add_strips(figure[0], lines);
+    return figure;
   }
 
-  Chart empty_chart() const {
-    return {recipe_.file_stem,
-            title_ + (x_.averages_seeds ? " (mean over seeds)" : ""),
-            {x_.label()},
-            {recipe_.label},
-            x_.categorical};
+  void add_strips(Chart& chart, Groups lines) const {
+    const SweptKeys keys = all_keys();
+    const auto is_swept = [&](const Manifest::Axis& axis) { return has_key(manifest_->axes, axis.key); };
+    if (x_.axis.key != "collective.size" || recipe_->column != "time_ns" ||
+        !std::ranges::all_of(keys, is_swept))
+      return;
+    const SizeSweep sweep{results_, keys, group_by(keys, *results_, ran(rows_)),
+                          [&](const RowNumbers& rows) { return maker().samples(rows, recipe_->column); }};
+    std::vector<RowNumbers> drawn;
+    for (const RowNumbers& line : lines) drawn.push_back(ran(line));
+    chart.strips = strips_for(sweep, drawn, chart);
   }
 
-  Chart split(const RowNumbers& rows) const {
-    Chart chart = empty_chart();
-    if (!axes_.empty()) chart.title += ": " + describe_row(axes_, *results_, rows.front());
-    std::map<double, double> heights;
-    for (const Recipe::Part& part : recipe_.parts) {
-      Chart::Series layer{part.name, Style::layer, static_cast<int>(chart.series.size()),
-                          samples(rows, part.column, chart)};
-      if (layer.samples.empty()) return {};
-      for (Chart::Sample& sample : layer.samples) sample.y = heights[sample.x] += sample.y;
-      chart.series.insert(chart.series.begin(), std::move(layer));
+  /// Returns whether there is anything to show. `keys` tell the figure from the recipe's others.
+  bool finish(Figure& figure, const RowNumbers& rows, const SweptKeys& keys) const {
+    if (figure.empty()) return false;
+    if (!recipe_->parts.empty() && !choose_scales(figure, *recipe_, x_, manifest_->plot)) return false;
+    figure[0].title = titled(manifest_->title, describe_row(keys, *results_, rows.front()));
+    for (const std::string& note : {seeds_note(figure), absent_note(rows)}) {
+      if (!note.empty()) figure[0].notes.push_back(note);
     }
-    choose_scales(chart, recipe_, x_);
-    return chart;
+    return true;
   }
 
-  /// The least, since seeds may differ in it.
-  Chart::Series limit(const RowNumbers& rows, int colour) const {
-    std::set<double> limits;
-    for (const std::size_t row : rows) {
-      if (const auto limit = results_->number(row, recipe_.limit_column)) limits.insert(*limit);
+  /// For the points that have no mark: whole lines, and those without an x.
+  std::string absent_note(const RowNumbers& rows) const {
+    std::vector<std::string> absent;
+    RowNumbers unplaced;
+    for (const RowNumbers& line : group_by(series_keys_, *results_, rows)) {
+      if (ran(line).empty() && has_key(manifest_->axes, series_keys_.empty() ? "" : series_keys_[0].key)) {
+        absent.push_back(fmt::format("{} ({})", describe_row(series_keys_, *results_, line[0]),
+                                     outcomes_of(*results_, line).failed > 0 ? "failed" : "skipped"));
+        continue;
+      }
+      const bool lost = ran(line).empty();
+      std::ranges::copy_if(line, std::back_inserter(unplaced),
+                           [&](std::size_t row) { return lost || !x_.value(*results_, row); });
     }
-    if (limits.empty() || x_.axis.key != "offered") return {};
-    return {"", Style::throughput_bound, colour, {{*limits.begin()}}};
-  }
-
-  Chart draw(std::span<const RowNumbers> lines) const {
-    Chart chart = empty_chart();
-    std::vector<Chart::Series> extras;
-    bool any_measured = false;
-    for (const RowNumbers& rows : lines) {
-      const auto colour = static_cast<int>(chart.series.size());
-      chart.series.push_back({name_of(rows), Style::measured, colour, samples(rows, recipe_.column, chart)});
-      any_measured = any_measured || !chart.series.back().samples.empty();
-      extras.push_back({"", Style::bound, colour, samples(rows, recipe_.bound_column, chart)});
-      extras.push_back({"", Style::largest, colour, samples(rows, recipe_.largest_column, chart)});
-      extras.push_back(saturation(rows, colour, chart));
-      extras.push_back(limit(rows, colour));
+    if (absent.size() > most_names_in_note) {
+      const std::size_t more = absent.size() - most_names_in_note;
+      absent.resize(most_names_in_note);
+      absent.push_back(fmt::format("{} more series", more));
     }
-    if (!any_measured) return {};
-    std::erase_if(extras, [](const Chart::Series& series) { return series.samples.empty(); });
-    merge_equal_bounds(extras);
-    chart.series.insert(chart.series.end(), extras.begin(), extras.end());
-    if (recipe_.against == Recipe::Against::processors) show_growth(chart);
-    choose_scales(chart, recipe_, x_);
-    return chart;
+    const Outcomes lost = outcomes_of(*results_, unplaced);
+    for (const auto& [count, word] :
+         {std::pair(lost.saturated, "saturated"), {lost.skipped, "skipped"}, {lost.failed, "failed"}}) {
+      if (count > 0) absent.push_back(fmt::format("{} {} point{}", count, word, count == 1 ? "" : "s"));
+    }
+    return absent.empty() ? "" : fmt::format("Not shown: {}.", fmt::join(absent, "; "));
   }
 
   /// A lone line needs a name only to tell it from what is drawn beside it.
   std::string name_of(const RowNumbers& rows) const {
-    if (!axes_.empty()) return describe_row(axes_, *results_, rows.front());
-    if (!recipe_.largest_column.empty()) return "mean";
-    if (recipe_.bound_column.empty() || x_.categorical) return "";
+    if (!series_keys_.empty()) return describe_row(series_keys_, *results_, rows.front());
+    if (!recipe_->largest_column.empty()) return "mean";
+    if (recipe_->bound_column.empty() || x_.categorical) return "";
     const std::string& first = results_->cell(rows.front(), "algorithm");
-    const bool same =
-        std::ranges::all_of(rows, [&](std::size_t row) { return results_->cell(row, "algorithm") == first; });
-    return first.empty() ? recipe_.label : same ? first : "fastest algorithm";
+    if (first.empty() || !panel_keys_.empty()) return label_of(recipe_->column);
+    return group_by({{"algorithm"}}, *results_, rows).size() == 1 ? first : "fastest algorithm";
   }
 
-  /// Every load past a saturated one saturates too, which need not hold along another key.
-  Chart::Series saturation(const RowNumbers& rows, int colour, Chart& chart) const {
-    std::set<double> xs;
-    for (const std::size_t row : rows) {
-      if (results_->cell(row, "status") == "saturated") xs.insert(x_of(row, chart));
-    }
-    const bool by_load = x_.is_offered_load();
-    Chart::Series series{"", by_load ? Style::saturation : Style::saturated_points, colour};
-    for (const double x : xs) {
-      if (!by_load || series.samples.empty()) series.samples.push_back({x});
-    }
-    return series;
-  }
-
+  const Manifest* manifest_;
   const Table* results_;
-  Recipe recipe_;
-  std::string title_;
+  const Recipe* recipe_;
   RowNumbers rows_;
   Abscissa x_;
-  /// The keys that tell the lines of one chart apart.
-  SweptKeys axes_;
+  SweptKeys figure_keys_;
+  SweptKeys panel_keys_;
+  SweptKeys series_keys_;
 };
 
 }  // namespace
 
 std::vector<Chart> charts_for(const Manifest& manifest, const Table& results) {
   std::vector<Chart> charts;
-  for (const Recipe& recipe : recipes_for(manifest.study)) {
-    ChartMaker maker(manifest, results, recipe);
-    std::vector<Chart> made = recipe.parts.empty() ? maker.comparisons() : maker.splits();
+  for (const Recipe& recipe : recipes_for(manifest)) {
+    RowNumbers rows = rows_to_draw(recipe, manifest.axes, results);
+    if (rows.empty() || recipe.column == manifest.plot.x) continue;
+    const ChartMaker maker(manifest, results, recipe, std::move(rows));
+    std::vector<Figure> made = recipe.parts.empty() ? maker.comparisons() : maker.splits();
     for (std::size_t i = 0; i < made.size(); ++i) {
-      if (made.size() > 1) made[i].file_stem += fmt::format("-{}", i + 1);
-      charts.push_back(std::move(made[i]));
+      for (Chart& chart : made[i]) {
+        chart.file_stem = recipe.file_stem + (made.size() > 1 ? fmt::format("-{}", i + 1) : "");
+        charts.push_back(std::move(chart));
+      }
     }
   }
   return charts;

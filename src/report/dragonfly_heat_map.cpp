@@ -102,7 +102,11 @@ class DragonflyMatrices {
       const auto [centre, side] = cell_of(link->from, link->to);
       page.heat_square(centre, side > 8 ? side - 1 : side, link->load);
     }
-    for (const NetworkShape::FailedLink& link : point.shape.failed_links) {
+    for (const NetworkShape::Link& link : point.shape.slow_links) {
+      const auto [centre, side] = cell_of(link.from, link.to);
+      page.slow_link(centre, 1, std::min(0.8 * side, 14.0));
+    }
+    for (const NetworkShape::Link& link : point.shape.failed_links) {
       const auto [centre, side] = cell_of(link.from, link.to);
       page.disc(Canvas::Layer::routers, 0xffffff, centre, std::min(side / 2, 6.0));
       page.cross(centre, std::min(side / 3, 3.0));

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
-#include "core/csv.hpp"
-#include "core/files.hpp"
+#include <algorithm>
+
+#include "core/figure_files.hpp"
+#include "core/plot_choice.hpp"
 #include "report/gnuplot.hpp"
 #include "report/render.hpp"
+#include "report/results_table.hpp"
 #include "report/saved_cycle.hpp"
 #include "report/saved_point.hpp"
 #include "report/saved_schedule.hpp"
@@ -26,14 +29,12 @@ std::string load_label(const std::string& study) {
 }
 
 std::string point_title(const Manifest& manifest, const Table& results, std::size_t row) {
-  std::vector<Manifest::Axis> axes = manifest.axes;
-  std::erase_if(axes, [](const Manifest::Axis& axis) { return axis.key == "job"; });
+  SweptKeys axes = without_key(manifest.axes, "job");
   if (manifest.study == "traffic") {
-    std::erase_if(axes, [](const Manifest::Axis& axis) { return axis.key == "traffic.load"; });
+    axes = without_key(axes, "traffic.load");
     axes.push_back({"offered"});
   }
-  const std::string point = describe_row(axes, results, row);
-  return manifest.title + (point.empty() ? "" : ": " + point);
+  return titled(manifest.title, describe_row(axes, results, row));
 }
 
 void add_layouts_and_heat_maps(const fs::path& folder, const Manifest& manifest, const Table& results,
@@ -63,7 +64,7 @@ std::string schedule_title(const Manifest& manifest, const Table& results, std::
   std::erase_if(axes, [&](const Manifest::Axis& axis) {
     return axis.key == "collective.op" || results.cell(row, axis.key) == algorithm;
   });
-  std::string title = fmt::format("{}: {} by {}", manifest.title, name_of(op), algorithm);
+  std::string title = titled(manifest.title, fmt::format("{} by {}", name_of(op), algorithm));
   for (const std::string& detail : {results.cell(row, "parameters"), describe_row(axes, results, row)})
     title += detail.empty() ? "" : ", " + detail;
   return title;
@@ -97,24 +98,60 @@ void add_deadlocks(const fs::path& folder, const Manifest& manifest, const Table
   }
 }
 
+std::vector<Drawing> chart_drawings(const Manifest& manifest, const Table& results) {
+  const std::vector<Chart> charts = charts_for(manifest, results);
+  std::vector<Drawing> drawings;
+  for (auto first = charts.begin(); first != charts.end();) {
+    const auto end = std::find_if(first, charts.end(),
+                                  [&](const Chart& chart) { return chart.file_stem != first->file_stem; });
+    drawings.push_back(draw_charts({first, end}));
+    first = end;
+  }
+  return drawings;
+}
+
+/// A study's own `plot:` was checked before it ran, and may name what only its failed points would have had.
+void require_values(const std::vector<std::string>& columns, const Table& results) {
+  for (const std::string& column : columns) {
+    if (std::ranges::none_of(all_rows(results),
+                             [&](std::size_t row) { return results.number(row, column).has_value(); }))
+      throw InputError("--y", fmt::format("no point has a value of {}; choose another column", column));
+  }
+}
+
+std::set<std::string> formats_of(const PlotChoice& plot) {
+  if (plot.formats.empty()) return default_formats;
+  std::set<std::string> formats{"svg"};
+  for (const std::string& format : figure_formats) {
+    if (std::ranges::count(plot.formats, format) > 0) formats.insert(format);
+  }
+  return formats;
+}
+
 }  // namespace
 
-std::vector<fs::path> draw_figures(const fs::path& folder) {
-  const Manifest manifest = read_manifest(folder);
-  const Table results = table_from_csv(read_file(folder / results_file));
-  if (!results.find_column("status")) {
-    throw InputError({(folder / results_file).string(), 1}, "",
-                     "is not as torfly wrote it; run the study again");
-  }
-  std::vector<Drawing> drawings;
-  for (const Chart& chart : charts_for(manifest, results)) drawings.push_back(draw_chart(chart));
+std::vector<fs::path> draw_figures(const fs::path& folder, const PlotChoice& choice) {
+  Manifest manifest = read_manifest(folder);
+  const Table results = read_results(folder);
+  const PlotChoice flags = checked(choice, results, "--");
+  require_values(flags.y, results);
+  manifest.plot = overridden(manifest.plot, flags);
+  manifest.title = manifest.plot.title.value_or(manifest.title);
+
+  std::vector<Drawing> drawings = chart_drawings(manifest, results);
   for (Drawing& map : draw_overlap_maps(manifest, results)) drawings.push_back(std::move(map));
   add_layouts_and_heat_maps(folder, manifest, results, drawings);
   add_schedules(folder, manifest, results, drawings);
   add_deadlocks(folder, manifest, results, drawings);
   if (drawings.empty()) return {};
 
-  if (const std::optional<std::string> failure = render(folder, drawings)) {
+  const std::set<std::string> formats = formats_of(manifest.plot);
+  std::vector<std::string> names;
+  for (const Drawing& drawing : drawings) {
+    for (const std::string& format : formats) names.push_back(drawing.file_stem + "." + format);
+  }
+  record_figures(folder, names);
+  if (const std::optional<std::string> failure = render(folder, drawings, formats)) {
     throw std::runtime_error(
         fmt::format("the results are saved, but the figures were not drawn ({}). With "
                     "gnuplot-nox installed, run: torfly plot {}",

@@ -1,13 +1,13 @@
 // Figures as gnuplot scripts.
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <span>
 #include <string>
-#include <string_view>
-#include <utility>
 
 #include "report/chart.hpp"
+#include "report/colours.hpp"
+#include "report/gnuplot_text.hpp"
 #include "torfly/table.hpp"
 
 namespace torfly {
@@ -15,10 +15,6 @@ namespace torfly {
 struct SavedCycle;
 struct SavedPoint;
 struct SavedSchedule;
-
-/// Okabe and Ito's colours, which stay apart under colour blindness.
-inline constexpr std::array<std::string_view, 8> palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                         "#e69f00", "#56b4e9", "#7f7f7f", "#8c6d1f"};
 
 struct Drawing {
   std::string file_stem;
@@ -28,18 +24,8 @@ struct Drawing {
   std::string script;
 };
 
-/// A string literal that gnuplot will never run or expand.
-std::string gnuplot_text(std::string_view text);
-
-/// In pixels, and rather too many than too few.
-inline double text_width(std::string_view text) {
-  return 7.4 * static_cast<double>(text.size());
-}
-
-Drawing draw_chart(const Chart& chart);
-
-/// The title, strips and margins of a chart that has strips. The plot is still to be added to the script.
-Drawing frame_with_strips(const Chart& chart, std::pair<double, double> x_range, int width);
+/// The charts have one file, and are its panels.
+Drawing draw_charts(std::span<const Chart> panels);
 
 /// The schedule has at least one step, of `all_steps` in its file.
 Drawing draw_schedule(const SavedSchedule& schedule, const std::string& title, std::size_t all_steps);

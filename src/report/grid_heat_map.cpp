@@ -42,6 +42,13 @@ Drawing draw_grid_heat_map(const SavedPoint& point, const std::string& title, co
                       headed ? 0.16 * cell : 0);
     }
   }
+  for (const NetworkShape::Link& link : point.shape.slow_links) {
+    const Spot heading = grid.heading(link.kind);
+    const bool diagonal = heading.real() != 0 && heading.imag() != 0;
+    const Spot along = diagonal ? Spot(0.36) : 0.5 + (0.1 * to_the_right);
+    page.slow_link(corner + layout.routers[link.from] + (cell * heading * along), heading,
+                   std::max(0.2 * cell, 5.0));
+  }
   for (std::uint32_t router = 0; router < point.shape.routers; ++router)
     page.node(router, corner + layout.routers[router], cell);
   return page.finish_with_scale(load_label);

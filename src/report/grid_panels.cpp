@@ -8,7 +8,7 @@ namespace {
 
 SavedNetwork network_of(const NetworkShape& shape) {
   std::set<std::pair<std::uint32_t, std::string>> failed;
-  for (const NetworkShape::FailedLink& link : shape.failed_links) failed.emplace(link.from, link.kind);
+  for (const NetworkShape::Link& link : shape.failed_links) failed.emplace(link.from, link.kind);
   SavedNetwork network{.failed = std::vector<bool>(shape.routers)};
   for (const std::uint32_t router : shape.failed_routers) network.failed[router] = true;
   std::uint32_t stride = shape.routers;

@@ -25,17 +25,20 @@ double slope_of(const std::vector<Chart::Sample>& samples) {
 
 }  // namespace
 
-void show_growth(Chart& chart) {
-  std::vector<Chart::Sample> measured;
-  for (Chart::Series& series : chart.series) {
-    std::erase_if(series.samples, [](const Chart::Sample& sample) { return sample.y <= 0; });
-    if (series.style != Chart::Style::measured) continue;
-    measured.insert(measured.end(), series.samples.begin(), series.samples.end());
-    if (series.samples.size() > 1) series.name += fmt::format(" (slope {:.2f})", slope_of(series.samples));
+void show_growth(std::vector<Chart>& panels) {
+  for (Chart& chart : panels) {
+    std::vector<Chart::Sample> measured;
+    for (Chart::Series& series : chart.series) {
+      if (series.style != Chart::Style::measured) continue;
+      measured.insert(measured.end(), series.samples.begin(), series.samples.end());
+      if (series.samples.size() > 1 && panels.size() == 1)
+        series.name += fmt::format(" (slope {:.2f})", slope_of(series.samples));
+    }
+    if (measured.empty()) continue;
+    const auto [first, last] = std::ranges::minmax(measured, {}, &Chart::Sample::x);
+    chart.series.push_back(
+        {.style = Chart::Style::linear_growth, .samples = {first, {last.x, first.y * last.x / first.x}}});
   }
-  const auto [first, last] = std::ranges::minmax(measured, {}, &Chart::Sample::x);
-  chart.series.push_back(
-      {.style = Chart::Style::linear_growth, .samples = {first, {last.x, first.y * last.x / first.x}}});
 }
 
 }  // namespace torfly

@@ -5,8 +5,8 @@
 
 namespace torfly {
 
-/// Adds each series' slope to its name, and a line of slope 1. The measured samples must be positive, and
-/// other samples that are not are dropped.
-void show_growth(Chart& chart);
+/// Adds a line of slope 1 to each panel, and each series' slope to its name if there is only one panel. The
+/// measured samples must be positive.
+void show_growth(std::vector<Chart>& panels);
 
 }  // namespace torfly

@@ -24,13 +24,24 @@ HeatMap::HeatMap(const SavedPoint& point, const std::string& title, Spot size)
     heat_square(legend_entry("no load"), 13, 0);
   if (!point.shape.failed_routers.empty()) legend_failed_node();
   if (!point.shape.failed_links.empty()) legend_failed_link();
+  if (!point.shape.slow_links.empty()) slow_link(legend_entry("slow link"), 1, 12);
+}
+
+void HeatMap::slow_link(Spot centre, Spot heading, double width) {
+  const Spot half = width / 2 * heading * to_the_right;
+  for (const double side : {-0.17, 0.17}) {
+    const Spot middle = centre + (side * width * heading);
+    // The white edge keeps it apart from the darkest links.
+    line({Layer::outlines, "#ffffff", width / 3}, {middle - half, middle + half});
+    line({Layer::marks, "#000000", width / 7}, {middle - half, middle + half});
+  }
 }
 
 void HeatMap::mark_role(Role role, Spot centre, double radius) {
   if (role == Role::router) return mark(Layer::routers, Marker::diamond, 0x999999, centre, 0.55 * radius);
   // A white ring keeps it apart from the darkest links.
   mark(Layer::outlines, marker_of(role), 0xffffff, centre, 1.2 * radius);
-  mark(Layer::routers, marker_of(role), role == Role::processor ? 0x0072b2 : 0x000000, centre, radius);
+  mark(Layer::routers, marker_of(role), role == Role::processor ? 0x1b608e : 0x000000, centre, radius);
 }
 
 void HeatMap::node(std::uint32_t router, Spot centre, double cell) {

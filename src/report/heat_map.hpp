@@ -16,6 +16,8 @@ class HeatMap : public Page {
 
   /// `cell` is the distance to its neighbours.
   void node(std::uint32_t router, Spot centre, double cell);
+  /// Two bars across a link that runs along `heading`.
+  void slow_link(Spot centre, Spot heading, double width);
   Drawing finish_with_scale(const std::string& load_label);
 
  private:

@@ -55,7 +55,7 @@ Drawing draw_map(const Table& results, const RowNumbers& rows, const std::string
       "'overlap ratio'\n"
       "set xtics scale 0 rotate by 45 right {}\nset ytics scale 0 {}\nset xrange [-0.5:{}]\nset yrange "
       "[-0.5:{}]\nset cbrange [0:1]\n"
-      "set palette defined (0 '#ffffff', 1 '#0072b2')\n"
+      "set palette defined (0 '#ffffff', 1 '#1b608e')\n"
       "plot $cells using 1:2:(0.5):(0.5):3 with boxxyerror fill solid border rgb '#cccccc' fillcolor palette",
       gnuplot_text(title), sizes.ticks(), times.ticks(), static_cast<double>(sizes.size()) - 0.5,
       static_cast<double>(times.size()) - 0.5);
@@ -63,7 +63,7 @@ Drawing draw_map(const Table& results, const RowNumbers& rows, const std::string
     script +=
         ", $cells using 1:2:(sprintf('%.2f', $3)):($3 > 0.6 ? 0xffffff : 0) with labels textcolor rgb "
         "variable font ',10'";
-  return {"overlap-map", 820, 540, script + "\n"};
+  return {"overlap-map", 640, 440, script + "\n"};
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ std::vector<Drawing> draw_overlap_maps(const Manifest& manifest, const Table& re
   for (const RowNumbers& group : group_by(others, results, rows)) {
     if (maps.size() == most_maps || group.empty()) break;
     const std::string rest = describe_row(others, results, group.front());
-    maps.push_back(draw_map(results, group, manifest.title + (rest.empty() ? "" : ": " + rest)));
+    maps.push_back(draw_map(results, group, titled(manifest.title, rest)));
     if (!others.empty()) maps.back().file_stem += fmt::format("-{}", maps.size());
   }
   return maps;

@@ -9,34 +9,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string terminal_for(const Drawing& drawing, const std::string& format) {
+  if (format == "svg") {
+    return fmt::format("svg size {},{} background 'white' font 'DejaVu Sans,13'", drawing.width,
+                       drawing.height);
+  }
+  // A pixel is a point.
+  if (format == "pdf") {
+    return fmt::format(
+        "pdfcairo size {},{} font 'DejaVu Sans,10' fontscale 0.975 linewidth 1 pointscale 1.25",
+        drawing.width / 72.0, drawing.height / 72.0);
+  }
+  // PNG files have twice the pixels, so that they stay sharp on slides, unless they are huge already.
+  const int scale = drawing.width * drawing.height > 8000000 ? 1 : 2;
+  return fmt::format(
+      "pngcairo size {0},{1} font 'DejaVu Sans,10' fontscale {2} linewidth {2} pointscale {3} dashlength 1",
+      scale * drawing.width, scale * drawing.height, scale, 1.25 * scale);
+}
+
 ChildProcess start_gnuplot(const fs::path& folder, const std::vector<Drawing>& drawings,
-                           bool vector_graphics) {
+                           const std::string& format) {
   std::string script = "set encoding utf8\n";
   for (const Drawing& drawing : drawings) {
-    // PNG files have twice the pixels, so that they stay sharp on slides, unless they are huge already.
-    const int scale = drawing.width * drawing.height > 8000000 ? 1 : 2;
-    script +=
-        vector_graphics
-            ? fmt::format("set terminal svg size {},{} noenhanced background 'white' font 'DejaVu Sans,13'\n",
-                          drawing.width, drawing.height)
-            : fmt::format(
-                  "set terminal pngcairo size {0},{1} noenhanced font 'DejaVu Sans,10' fontscale {2} "
-                  "linewidth {2} pointscale {3} dashlength 1\n",
-                  scale * drawing.width, scale * drawing.height, scale, 1.25 * scale);
-    const fs::path file = absolute(folder) / (drawing.file_stem + (vector_graphics ? ".svg" : ".png"));
-    script +=
-        fmt::format("reset\nset output {}\n{}unset output\n", gnuplot_text(file.string()), drawing.script);
+    const fs::path file = absolute(folder) / (drawing.file_stem + "." + format);
+    script += fmt::format("set terminal {} noenhanced\nreset\nset output {}\n{}unset output\n",
+                          terminal_for(drawing, format), gnuplot_string(file.string()), drawing.script);
   }
   return start_program({"gnuplot", "--default-settings"}, script);
 }
 
 }  // namespace
 
-std::optional<std::string> render(const fs::path& folder, const std::vector<Drawing>& drawings) {
-  ChildProcess svg = start_gnuplot(folder, drawings, true);
-  ChildProcess png = start_gnuplot(folder, drawings, false);
-  const std::optional<std::string> first = svg.finish().failure;
-  return first ? first : png.finish().failure;
+std::optional<std::string> render(const fs::path& folder, const std::vector<Drawing>& drawings,
+                                  const std::set<std::string>& formats) {
+  std::vector<ChildProcess> children;
+  children.reserve(formats.size());
+  for (const std::string& format : formats) children.push_back(start_gnuplot(folder, drawings, format));
+  for (ChildProcess& child : children) {
+    if (std::optional<std::string> failure = child.finish().failure) return failure;
+  }
+  return std::nullopt;
 }
 
 }  // namespace torfly

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,10 @@
 
 namespace torfly {
 
-/// Writes each drawing as SVG and as PNG. Returns why gnuplot failed, if it did.
-std::optional<std::string> render(const std::filesystem::path& folder, const std::vector<Drawing>& drawings);
+inline const std::set<std::string> default_formats{"svg", "png"};
+
+/// Writes each drawing in each format. Returns why gnuplot failed, if it did.
+std::optional<std::string> render(const std::filesystem::path& folder, const std::vector<Drawing>& drawings,
+                                  const std::set<std::string>& formats = default_formats);
 
 }  // namespace torfly

@@ -12,7 +12,7 @@ namespace torfly {
 namespace {
 
 /// Where seeds disagree, all their choices are named.
-std::vector<std::pair<double, std::string>> what_ran(const Table& results, const Line& line,
+std::vector<std::pair<double, std::string>> what_ran(const Table& results, const RowNumbers& line,
                                                      bool with_algorithm) {
   std::map<double, std::set<std::string>> by_size;
   for (const std::size_t row : line) {
@@ -30,7 +30,7 @@ std::vector<std::pair<double, std::string>> what_ran(const Table& results, const
 
 class StripMaker {
  public:
-  StripMaker(const SizeSweep& sweep, std::span<const Line> drawn, const Chart& chart)
+  StripMaker(const SizeSweep& sweep, std::span<const RowNumbers> drawn, const Chart& chart)
       : sweep_(&sweep), drawn_(drawn), chart_(&chart) {
     for (const Manifest::Axis& axis : sweep.axes)
       (axis.key.starts_with("collective.algorithm") ? algorithm_axes_ : setting_axes_).push_back(axis);
@@ -46,17 +46,17 @@ class StripMaker {
   }
 
  private:
-  std::string algorithm_of(const Line& line) const {
+  std::string algorithm_of(const RowNumbers& line) const {
     return describe_row(algorithm_axes_, *sweep_->results, line.front());
   }
-  std::string setting_of(const Line& line) const {
+  std::string setting_of(const RowNumbers& line) const {
     return describe_row(setting_axes_, *sweep_->results, line.front());
   }
 
   /// Lines compete only with those that differ from them in nothing but the algorithm and its parameters.
   std::vector<Contender> contenders_in(const std::string& setting) const {
     std::vector<Contender> contenders;
-    for (const Line& line : sweep_->lines) {
+    for (const RowNumbers& line : sweep_->lines) {
       if (setting_of(line) != setting) continue;
       const auto here = std::ranges::find(drawn_, line);
       contenders.push_back({algorithm_of(line),
@@ -68,7 +68,7 @@ class StripMaker {
 
   std::vector<Chart::Strip> winner_strips() const {
     std::vector<std::string> settings;
-    for (const Line& line : drawn_) {
+    for (const RowNumbers& line : drawn_) {
       if (std::ranges::count(settings, setting_of(line)) == 0) settings.push_back(setting_of(line));
     }
     std::vector<Chart::Strip> strips;
@@ -84,7 +84,8 @@ class StripMaker {
     return strips;
   }
 
-  void add_choices(const Line& line, const std::string& series, std::vector<Chart::Strip>& strips) const {
+  void add_choices(const RowNumbers& line, const std::string& series,
+                   std::vector<Chart::Strip>& strips) const {
     const Table& results = *sweep_->results;
     const std::string& first = results.cell(line.front(), "algorithm");
     const bool series_names_it =
@@ -110,15 +111,15 @@ class StripMaker {
   }
 
   const SizeSweep* sweep_;
-  std::span<const Line> drawn_;
+  std::span<const RowNumbers> drawn_;
   const Chart* chart_;
-  std::vector<Manifest::Axis> algorithm_axes_;
-  std::vector<Manifest::Axis> setting_axes_;
+  SweptKeys algorithm_axes_;
+  SweptKeys setting_axes_;
 };
 
 }  // namespace
 
-std::vector<Chart::Strip> strips_for(const SizeSweep& sweep, std::span<const Line> drawn,
+std::vector<Chart::Strip> strips_for(const SizeSweep& sweep, std::span<const RowNumbers> drawn,
                                      const Chart& chart) {
   return StripMaker(sweep, drawn, chart).make();
 }

@@ -56,6 +56,8 @@ NetworkShape shape_of(const Topology& topology) {
     ++shape.links;
     if (!topology.works(link) && topology.works(link.from) && topology.works(link.to))
       shape.failed_links.push_back({raw(link.from), raw(link.to), topology.port_name(link.port)});
+    if (topology.works(link) && topology.slowdown(link) > 1)
+      shape.slow_links.push_back({raw(link.from), raw(link.to), topology.port_name(link.port)});
   });
   return shape;
 }

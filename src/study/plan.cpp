@@ -13,6 +13,7 @@
 #include "study/memory.hpp"
 #include "study/network_file.hpp"
 #include "study/parallel_planning.hpp"
+#include "study/plot_settings.hpp"
 #include "study/resolver.hpp"
 #include "torfly/input_files.hpp"
 
@@ -236,6 +237,7 @@ StudyPlan::StudyPlan(const std::filesystem::path& study_file, const std::vector<
   Planner planner(*this, width_for(jobs));
   for (std::size_t combination = 0; combination < sweep.size(); ++combination) planner.add_point(combination);
   planner.finish();
+  plot = plot_of(*this);
 }
 
 Arguments StudyPlan::arguments(std::size_t combination, const Row& settings) const {

@@ -47,6 +47,7 @@ struct StudyPlan {
   const StudyKind* kind = nullptr;
   std::vector<Manifest::Axis> axes;
   std::vector<Point> points;
+  PlotChoice plot;
   /// The derived defaults on which all points agree.
   std::map<std::string, std::string> shared_defaults;
   /// What is saved unless the study says otherwise.

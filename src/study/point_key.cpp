@@ -47,7 +47,7 @@ std::string PointKeys::of(const Arguments& arguments, const std::set<fs::path>& 
 void PointKeys::describe(const Arguments& arguments, std::string& text) {
   for (const auto& entry : arguments.values()) {
     const Arguments::Value& value = entry.second;
-    if (std::holds_alternative<std::monostate>(value.content)) continue;
+    if (std::holds_alternative<std::monostate>(value.content) || value.key.starts_with("plot.")) continue;
     text += "\n" + framed(entry.first) + "=";
     const Overloaded add{
         [](std::monostate /*nothing*/) {},

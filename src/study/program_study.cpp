@@ -144,6 +144,18 @@ Row run(const Scenario& scenario, const std::filesystem::path& folder) {
   return row;
 }
 
+std::vector<std::string> own_columns(const Scenario& scenario) {
+  ProgramRun program(scenario);
+  std::vector<std::string> columns;
+  try {
+    program.rehearse();
+  } catch (const std::runtime_error&) {
+    return columns;  // The point's run reports it, and has no results either.
+  }
+  for (const auto& [column, value] : program.results()) columns.push_back(column);
+  return columns;
+}
+
 const Registration<StudyKind> registration{
     {.name = "program",
      .help = "The time of a message-passing program under MPI's rules, with a diagnosis if it is wrong. The "
@@ -160,7 +172,7 @@ const Registration<StudyKind> registration{
      .prepare = prepare,
      .run = run,
      .owns = {"program", "mpi", "host.overhead", "host.copy_bandwidth"},
-     .has_further_columns = true}};
+     .further_columns = own_columns}};
 
 }  // namespace
 }  // namespace torfly

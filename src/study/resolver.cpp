@@ -160,7 +160,7 @@ class ValueReader {
 
   std::string word(const Node& node, const std::vector<std::string>& known) const {
     std::string name = as_name(scalar(node));
-    if (!contains(known, name))
+    if (!known.empty() && !contains(known, name))
       fail(fmt::format("{} is unknown; {}", in_quotes(node.text), suggest(name, known)));
     return name;
   }

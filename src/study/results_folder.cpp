@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "core/csv.hpp"
+#include "core/figure_files.hpp"
 #include "core/files.hpp"
+#include "study/plot_settings.hpp"
 #include "torfly/errors.hpp"
 
 namespace torfly {
@@ -28,13 +30,14 @@ bool holds_results(const fs::path& folder) {
   }
 }
 
-fs::path default_folder(const std::string& title, const std::string& resolved_study) {
+fs::path default_folder(const std::string& title, const std::string& identity) {
   for (int attempt = 1;; ++attempt) {
     fs::path folder = fs::path("results") / (attempt == 1 ? title : fmt::format("{}-{}", title, attempt));
     const fs::path stored = folder / resolved_study_file;
     if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return folder;
-    const bool same = holds_results(folder) ? fs::exists(stored) && read_file(stored) == resolved_study
-                                            : PointStore(folder).serves(resolved_study);
+    const bool same = holds_results(folder)
+                          ? fs::exists(stored) && without_plot(read_file(stored)) == identity
+                          : PointStore(folder).serves(identity);
     if (same) return folder;
   }
 }
@@ -70,7 +73,7 @@ void refuse_to_overwrite_others(const fs::path& folder) {
 
 ResultsFolder::ResultsFolder(const fs::path& asked_for, const std::string& title, std::string resolved_study)
     : resolved_study_(std::move(resolved_study)),
-      path_(asked_for.empty() ? default_folder(title, resolved_study_) : asked_for),
+      path_(asked_for.empty() ? default_folder(title, without_plot(resolved_study_)) : asked_for),
       store_(path_) {
   try {
     refuse_to_overwrite_others(path_);
@@ -80,7 +83,7 @@ ResultsFolder::ResultsFolder(const fs::path& asked_for, const std::string& title
                        "the study reads a file that this run would replace; copy it out of points/, or "
                        "choose another folder");
     }
-    store_.open_for(resolved_study_);
+    store_.open_for(without_plot(resolved_study_));
   } catch (const fs::filesystem_error& error) {
     throw InputError({path_.string()}, "--out",
                      fmt::format("cannot be written ({}); choose another folder", error.code().message()));
@@ -88,9 +91,8 @@ ResultsFolder::ResultsFolder(const fs::path& asked_for, const std::string& title
 }
 
 void ResultsFolder::remove_earlier_results() const {
-  for (const fs::path& entry : entries_of(path_)) {
-    if (is_figure_name(entry.filename().string()) || entry.filename() == report_file) fs::remove(entry);
-  }
+  remove_figures(path_);
+  fs::remove(path_ / report_file);
   std::error_code not_empty;
   for (const fs::path& point : entries_of(path_ / points_folder)) {
     if (!fs::is_directory(point) ||
@@ -124,7 +126,7 @@ void ResultsFolder::commit(const Manifest& manifest, const Table& results,
     fs::create_directories(target);
     for (const fs::path& file : entries_of(point)) fs::rename(file, target / file.filename());
   }
-  store_.keep_only(all_keys, resolved_study_);
+  store_.keep_only(all_keys, without_plot(resolved_study_));
 }
 
 }  // namespace torfly

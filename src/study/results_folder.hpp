@@ -15,7 +15,8 @@ namespace torfly {
 /// touched.
 class ResultsFolder {
  public:
-  /// With no folder asked for, takes the first under ./results that is free or holds this same study.
+  /// With no folder asked for, takes the first under ./results that is free or holds this same study,
+  /// whatever its `plot:`.
   /// Throws InputError when the folder cannot be used.
   ResultsFolder(const std::filesystem::path& asked_for, const std::string& title, std::string resolved_study);
 

@@ -146,7 +146,7 @@ Table tabulate(const StudyPlan& plan, const std::vector<Run>& runs) {
   };
   if (std::ranges::any_of(runs, fills_one))
     table.columns.insert(table.columns.end(), optional.begin(), optional.end());
-  if (plan.kind->has_further_columns) add_further_columns(table, runs);
+  if (plan.kind->further_columns) add_further_columns(table, runs);
   table.columns.emplace_back("note");
   for (const Run& run : runs) {
     std::vector<std::string> row = plan.points[run.combination].labels;
@@ -223,7 +223,7 @@ StudyResult Study::run(const RunOptions& options) const {
     row_keys.push_back(run.key);
   }
   if (options.shard) return result;
-  Manifest manifest{TORFLY_VERSION, plan.kind_name, title, options.command, plan.axes};
+  Manifest manifest{TORFLY_VERSION, plan.kind_name, title, options.command, plan.axes, plan.plot};
   // Figures tell jobs apart as they do the values of a swept key.
   if (plan.kind->run_jobs) manifest.axes.push_back({"job"});
   folder.commit(manifest, result.table, row_keys, runner.keys());

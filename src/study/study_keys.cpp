@@ -1,5 +1,6 @@
 #include "study/study_keys.hpp"
 
+#include "core/plot_choice.hpp"
 #include "study/document.hpp"
 #include "torfly/collective.hpp"
 
@@ -195,6 +196,20 @@ const std::vector<Parameter>& study_keys() {
        .help = "Workloads that share the network. Each has a `name`, `processors`, a `mapping`, `host.startup`, and "
                "either `traffic` or `collective`; the study's own are their defaults. `jobs.NAME.KEY` sets or sweeps one",
        .derived_default = "none", .words = {"maps, one for each job"}},
+
+      {.name = "plot.x", .type = text, .help = "The column or swept key along x", .derived_default = "by the kind of study"},
+      {.name = "plot.y", .type = choices, .help = "The columns to draw, a figure each", .derived_default = "by the kind of study"},
+      {.name = "plot.series", .type = choices, .help = "The columns or swept keys that tell lines or bars apart",
+       .derived_default = "the swept keys that are left"},
+      {.name = "plot.panels", .type = choices, .help = "The columns or swept keys that have a panel for each value",
+       .derived_default = "the swept keys that plot.series leaves"},
+      {.name = "plot.log", .type = choice, .help = "The logarithmic axes", .derived_default = "those that span decades",
+       .words = logarithmic_axes},
+      {.name = "plot.formats", .type = choices, .help = "The figures' files. SVG is always written",
+       .derived_default = "svg and png", .words = figure_formats},
+      {.name = "plot.title", .type = text, .help = "Above the figures; `''` for none", .derived_default = "the study's name"},
+      {.name = "plot.x_label", .type = text, .help = "Under the x axis", .derived_default = "from the column"},
+      {.name = "plot.y_label", .type = text, .help = "Beside the y axis", .derived_default = "from the column"},
 
       {.name = "save", .type = choices, .help = "What to write under points/",
        .derived_default = "in a study of up to 12 points on networks that can be drawn: links for link loads and processor "

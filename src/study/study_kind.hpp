@@ -61,8 +61,8 @@ struct StudyKind {
   std::vector<std::string> optional_columns;
   /// In place of `run`, for a point with jobs: a row for each.
   std::function<std::vector<Row>(const Scenario&)> run_jobs;
-  /// Whether any other cell of a run becomes a column too.
-  bool has_further_columns = false;
+  /// Where any other cell of a run becomes a column too: those that a point is expected to add.
+  std::function<std::vector<std::string>(const Scenario&)> further_columns;
 };
 
 inline const StudyKind& kind_of(const Arguments& arguments) {

@@ -103,7 +103,7 @@ class Range {
 };
 
 std::vector<NodePtr> values_of(const Node::Entry& axis) {
-  for (const char* fixed : {"study", "save", "version"}) {
+  for (const char* fixed : {"study", "save", "plot", "version"}) {
     if (lies_within(axis.key, fixed)) {
       throw InputError(axis.where, "sweep." + axis.key,
                        "is the same for the whole study; move it out of the sweep");
