@@ -57,7 +57,7 @@ TEST_F(Crossovers, LieWhereTheTimesAreEqual) {
   ASSERT_EQ(chart.strips.size(), 1);
   ASSERT_EQ(names(chart.strips[0]), (Names{"tree", "ring"}));
   EXPECT_DOUBLE_EQ(chart.strips[0].ranges[1].from, 2048);
-  EXPECT_TRUE(contains(draw_chart(chart).script, "'≈2KiB'"));
+  EXPECT_TRUE(contains(draw_charts({&chart, 1}).script, "≈2KiB"));
 }
 
 TEST_F(Crossovers, AutoWinsNoTieAndChangesAtTheCrossover) {

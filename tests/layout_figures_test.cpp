@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/csv.hpp"
+#include "core/figure_files.hpp"
 #include "core/text.hpp"
 #include "report/gnuplot.hpp"
 #include "report/saved_point.hpp"
@@ -95,7 +96,7 @@ TEST(TrafficCharts, AFixedLoadGivesWayToTheSweptKey) {
   ASSERT_EQ(stems(charts), (Names{"latency", "io-latency"}));
   EXPECT_EQ(samples(charts[0], Style::measured), (Pairs{{0, 21}, {1, 25}}));
   EXPECT_EQ(samples(charts[1], Style::measured), (Pairs{{0, 42}, {1, 55}}));
-  EXPECT_EQ(samples(charts[1], Style::saturated_points), (Pairs{{2, 0}}));
+  EXPECT_EQ(samples(charts[1], Style::partly_saturated_points), (Pairs{{2, 0}}));
 }
 
 TEST(TrafficCharts, LoadsThatASearchChoseStayAlongX) {
@@ -202,6 +203,18 @@ TEST_F(PointPictures, ADragonflyIsDrawnGroupByGroup) {
   EXPECT_EQ(last_cells(plotted(drawing, "lc palette")), saved_loads());
   EXPECT_EQ(last_cells(plotted(drawing, "pt 7 ")).count(0x0072b2), 3);
   EXPECT_TRUE(contains(draw_layout(point, "").script, "'G8'"));
+}
+
+TEST_F(PointPictures, SlowLinksAreMarked) {
+  for (const std::string topology : {"{name: torus, dims: 4x4}", "{name: dragonfly, p: 1, a: 2, h: 1}"}) {
+    const SavedPoint point =
+        point_of("study: link-load\nfaults: {slow_links: [[0, 1]]}\ntopology: " + topology);
+    ASSERT_EQ(point.shape.slow_links.size(), 2);
+    EXPECT_EQ(point.shape.slow_links[0].from + point.shape.slow_links[0].to, 1);
+    const Drawing drawing = draw_heat_map(point, "", "");
+    EXPECT_TRUE(contains(drawing.script, "slow link"));
+    EXPECT_TRUE(contains(drawing.script, "with lines lc rgb '#000000'"));
+  }
 }
 
 TEST_F(PointPictures, FailedLinksAreCrossedOut) {

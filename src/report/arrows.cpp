@@ -7,7 +7,7 @@
 namespace torfly {
 namespace {
 
-/// The palette's last two are grey and brown, which would be lost among the links and routers.
+/// The palette's last two are nearly black and pale, which would be lost among the links and routers.
 constexpr std::size_t colour_count = 6;
 
 std::map<std::uint32_t, std::size_t> messages_by_cable(const SavedNetwork& network, const SavedStep& step) {

@@ -122,7 +122,7 @@ class Frame {
     slanted_ = names && crowded();
     while (x_.ticks.size() > 2 && (names ? spacing_of(x_, plot_width_) < 16 : crowded()))
       keep_every_other(x_.ticks);
-    ticks_height_ = 26 + (slanted_ ? 0.58 * widest_of(x_.ticks) : 0);
+    ticks_height_ = 29 + (slanted_ ? 0.58 * widest_of(x_.ticks) : 0);
   }
 
   void size_figure() {
@@ -211,7 +211,7 @@ class Frame {
                        1 - (top / height_)) +
            paragraph(wrapped(chart.heading, plot_width_), left + (plot_width_ / 2), top - above_plot() + 2,
                      "center") +
-           axis_settings('x', x_, true, slanted_ ? "rotate by 35 right" : "") +
+           axis_settings('x', x_, true, slanted_ ? "rotate by 35 right" : "offset 0, 0.3") +
            axis_settings('y', chart.y, column == 0, "") + plot_script(chart, plot_width_, plot_height_) +
            "unset label\nunset arrow\nunset object\n";
   }

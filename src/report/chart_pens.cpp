@@ -39,7 +39,8 @@ Pen pen_of(Chart::Style style, int colour, bool bars) {
   const Look& look = looks.at(static_cast<std::size_t>(std::max(colour, 0)));
   const std::string ink = colour_of(colour);
   const auto line = [&](double width, std::string_view dashes) {
-    return fmt::format("lw {} dt {} lc {}", width, dashes, ink);
+    // Without a line type, a solid arrow in SVG keeps the dashes of the one before.
+    return fmt::format("lt 1 lw {} dt {} lc {}", width, dashes, ink);
   };
   const auto point = [&](int type, double size) { return fmt::format("pt {} ps {} lc {}", type, size, ink); };
   switch (style) {
@@ -47,11 +48,11 @@ Pen pen_of(Chart::Style style, int colour, bool bars) {
       if (bars) return {.point = fmt::format("pt {} ps 0.6 lc rgb 'white'", look.marker), .fill = ink};
       return {line(1.8, look.dashes), point(look.marker, 0.8)};
     case bound:
-      return {bars ? "lw 1.8 lc rgb 'black'" : line(1.3, "(2, 4)")};
+      return {bars ? "lt 1 lw 1.8 lc rgb 'black'" : line(1.3, "(2, 4)")};
     case largest:
       return {bars ? "" : line(1.3, "(2, 4)"), point(look.other_marker, 1.1)};
     case linear_growth:
-      return {"lw 4 lc rgb '#c4c4c4'"};
+      return {"lt 1 lw 4 lc rgb '#c4c4c4'"};
     case layer:
       return {.fill = ink};
     case saturation:

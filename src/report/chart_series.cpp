@@ -70,7 +70,12 @@ std::vector<Chart::Series> SeriesMaker::marks(const RowNumbers& rows, int colour
 
 std::vector<Chart::Series> SeriesMaker::companions(const RowNumbers& rows, int colour) const {
   std::vector<Chart::Series> all = marks(rows, colour);
-  all.push_back({"", Style::bound, colour, samples(rows, recipe_->bound_column)});
+  const std::vector<Chart::Sample> bounds = samples(rows, recipe_->bound_column);
+  // In its series' colour, a bound that is met throughout would not show.
+  const bool met =
+      !x_->categorical && !bounds.empty() &&
+      std::ranges::equal(bounds, samples(rows, recipe_->column), {}, &Chart::Sample::y, &Chart::Sample::y);
+  all.push_back({"", Style::bound, met ? -1 : colour, bounds});
   all.push_back({"", Style::largest, colour, samples(rows, recipe_->largest_column)});
   // The least, since seeds may differ in it.
   std::set<double> limits;

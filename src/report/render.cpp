@@ -17,13 +17,14 @@ std::string terminal_for(const Drawing& drawing, const std::string& format) {
   // A pixel is a point.
   if (format == "pdf") {
     return fmt::format(
-        "pdfcairo size {},{} font 'DejaVu Sans,10' fontscale 0.975 linewidth 1 pointscale 1.25",
+        "pdfcairo size {},{} font 'DejaVu Sans,10' fontscale 0.975 linewidth 2 pointscale 1.25 dashlength "
+        "1.6",
         drawing.width / 72.0, drawing.height / 72.0);
   }
   // PNG files have twice the pixels, so that they stay sharp on slides, unless they are huge already.
   const int scale = drawing.width * drawing.height > 8000000 ? 1 : 2;
   return fmt::format(
-      "pngcairo size {0},{1} font 'DejaVu Sans,10' fontscale {2} linewidth {2} pointscale {3} dashlength 1",
+      "pngcairo size {0},{1} font 'DejaVu Sans,10' fontscale {2} linewidth {2} pointscale {3} dashlength 1.6",
       scale * drawing.width, scale * drawing.height, scale, 1.25 * scale);
 }
 

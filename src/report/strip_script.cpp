@@ -53,7 +53,7 @@ class StripScript {
 
   void rule(double x, double from, double to, std::string_view style) {
     script_ +=
-        fmt::format("set arrow from {} to {} nohead lc rgb '#444444' {}\n", at(x, from), at(x, to), style);
+        fmt::format("set arrow from {} to {} nohead {} lc rgb '#444444'\n", at(x, from), at(x, to), style);
   }
 
   /// The name, or else the number of a note that gives it.
@@ -78,7 +78,7 @@ class StripScript {
           at(right, top), range.colour < 0 ? "#bbbbbb" : palette.at(static_cast<std::size_t>(range.colour)));
       label(fitted(range.name, right - left), (left + right) / 2, (bottom + top) / 2, "center");
       if (left == 0) continue;
-      rule(left, bottom, top, "lw 1.2 front");
+      rule(left, bottom, top, "lw 1.2 front lt 1");
       if (strip.marks_plot) rule(left, -height_, 0, "lw 1 dt 3 back");
       if (range.interpolated) add_size(range.from, top, ends);
     }

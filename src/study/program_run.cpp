@@ -91,7 +91,7 @@ ProgramRun::Messages ProgramRun::rehearse() {
     messages.largest = std::max(messages.largest, transfer.bytes);
     if (keeps_pairs) messages.pairs.emplace(transfer.from, transfer.to);
   });
-  run(clock, network);
+  messages.deadlocks = run(clock, network).deadlock.has_value();
   return messages;
 }
 

@@ -17,6 +17,7 @@ class ProgramRun {
     Bytes largest;
     /// Kept only where the routing may be unable to serve a pair.
     std::set<std::pair<Rank, Rank>> pairs;
+    bool deadlocks = false;
   };
 
   /// The scenario must outlive it. Throws InputError.

@@ -148,7 +148,7 @@ std::vector<std::string> own_columns(const Scenario& scenario) {
   ProgramRun program(scenario);
   std::vector<std::string> columns;
   try {
-    program.rehearse();
+    if (program.rehearse().deadlocks) return columns;
   } catch (const std::runtime_error&) {
     return columns;  // The point's run reports it, and has no results either.
   }
