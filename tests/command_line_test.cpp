@@ -39,7 +39,7 @@ TEST_F(CommandLine, RunPrintsATableAndWritesResultsAndFigures) {
   EXPECT_TRUE(contains(outcome.err, "remaining"));
   EXPECT_TRUE(contains(outcome.err, "6/6 points"));
   EXPECT_EQ(table("results/sizes/results.csv").rows.size(), 6U);
-  expect_figure("results/sizes/time", {"by-dimension", "lower bound", "64KiB"});
+  expect_figure("results/sizes/time", {"by-dimension", "lower bound", "64 KiB"});
   EXPECT_TRUE(contains(read("results/sizes/report.html"), "<svg"));
 }
 
@@ -59,7 +59,7 @@ TEST_F(CommandLine, PlotDrawsFromTheFolderAlone) {
 TEST_F(CommandLine, LinkLoadsAreDrawnAgainstTheSweptKeyWithHeatMaps) {
   write("s.yaml", "study: link-load\ntopology: torus\nsweep: {topology.dims: [4x4, 3x6]}");
   ASSERT_EQ(torfly("run s.yaml --out out").status, 0);
-  expect_figure("out/link-load", {"topology.dims", "3x6"});
+  expect_figure("out/link-load", {"network", "3x6"});
   expect_figure("out/heat-map-0", {"4x4"});
 }
 

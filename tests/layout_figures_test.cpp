@@ -52,7 +52,7 @@ TEST(PlacementCharts, LoadsGoAgainstTheSideAndTheProcessors) {
                                 "4x4,all,ok,16,8,\n16x16,all,ok,256,512,\n");
   ASSERT_EQ(stems(charts), (Names{"link-load", "load-growth"}));
   EXPECT_EQ(samples(charts[0], Style::measured), (Pairs{{4, 2}, {16, 8}, {4, 8}, {16, 512}}));
-  EXPECT_EQ(samples(charts[0], Style::bound), (Pairs{{4, 1}, {16, 0}}));
+  EXPECT_EQ(samples(charts[0], Style::bound), (Pairs{{4, 1}}));
   EXPECT_TRUE(charts[1].x.logarithmic && charts[1].y.logarithmic);
   EXPECT_EQ(charts[1].series[0].name, "diagonal (slope 1.00)");
   EXPECT_EQ(charts[1].series[1].name, "all (slope 1.50)");
@@ -192,7 +192,7 @@ TEST_F(PointPictures, PlanesShareAScaleAndShowTheLinksBetweenThem) {
   EXPECT_EQ(std::ranges::count_if(arrows, [](const auto& row) { return row[2] != 0 && row[3] != 0; }),
             2 * 6 * 3);
   EXPECT_TRUE(contains(drawing.script, fmt::format("cbrange [0:{}]", *saved_loads().rbegin())));
-  EXPECT_TRUE(contains(drawing.script, "'z = 3'"));
+  EXPECT_TRUE(contains(drawing.script, R"("z = 3")"));
 }
 
 TEST_F(PointPictures, ADragonflyIsDrawnGroupByGroup) {
@@ -201,8 +201,8 @@ TEST_F(PointPictures, ADragonflyIsDrawnGroupByGroup) {
       "5, 35]}");
   const Drawing drawing = draw_heat_map(point, "", "");
   EXPECT_EQ(last_cells(plotted(drawing, "lc palette")), saved_loads());
-  EXPECT_EQ(last_cells(plotted(drawing, "pt 7 ")).count(0x0072b2), 3);
-  EXPECT_TRUE(contains(draw_layout(point, "").script, "'G8'"));
+  EXPECT_EQ(last_cells(plotted(drawing, "pt 7 ")).count(0x1b608e), 3);
+  EXPECT_TRUE(contains(draw_layout(point, "").script, R"("G8")"));
 }
 
 TEST_F(PointPictures, SlowLinksAreMarked) {

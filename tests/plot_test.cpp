@@ -98,6 +98,17 @@ TEST(ChosenFigures, TheLoadsOfASearchAreNoRepeats) {
             (Numbers{1, 3}));
 }
 
+TEST(Crossings, AreDrawnAsStrips) {
+  const Scratch scratch;
+  scratch.write(
+      "s.yaml",
+      "study: collective\nmodel: analytic\ntopology: {name: torus, dims: 16}\ncollective: {op: allreduce}\n"
+      "sweep: {collective.algorithm: [recursive-doubling, ring], collective.size: [16B, 4KiB, 16MiB]}");
+  ASSERT_EQ(scratch.torfly("run s.yaml --out out").status, 0);
+  EXPECT_TRUE(contains(scratch.read("out/time.svg"), "≈"));
+  EXPECT_TRUE(contains(scratch.read("out/report.html"), "size 16MiB: ring has the least time"));
+}
+
 TEST(ChosenFigures, TimesReadInTheirUnitAndZeroIsNotLostSilently) {
   const std::string csv = "program.iterations,status,time_ns\n0,ok,1000000\n1,ok,2000000\n2,ok,3000000\n";
   EXPECT_EQ(plotted("program", csv).at(0).y.ticks.back(), (std::pair<double, std::string>(3e6, "3 ms")));

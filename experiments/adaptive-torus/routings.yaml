@@ -5,3 +5,4 @@ traffic: {load: auto, packet: 8, warmup: 5000, cycles: 10000}
 sweep:
   traffic.pattern: [uniform, transpose, tornado]
   routing: [dor, valiant, rlb, min-adaptive, bubble, goal]
+plot: {panels: traffic.pattern, title: ''}

@@ -7,3 +7,4 @@ sweep:
   mpi.algorithms.allreduce: [recursive-doubling, in-network]
   mpi.progress: [background, in-calls]
   program.compute: [1us, 4us, 16us, 64us, 256us, 1ms]
+plot: {y: latency_ns, y_label: time in the call, title: ''}

@@ -11,3 +11,4 @@ sweep:
   routing: [minimal, ugal-l]
   processors: [contiguous, random]
   jobs.busy.traffic.load: [0.1, 0.2, 0.3, 0.4, 0.5]
+plot: {panels: job, x_label: load of the busy job (flits per host and cycle), title: ''}

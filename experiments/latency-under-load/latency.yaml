@@ -6,3 +6,4 @@ traffic: {load: auto, packet: 8}
 sweep:
   traffic.pattern: [uniform, tornado]
   router.vcs: [2, 4]
+plot: {panels: traffic.pattern, title: ''}

@@ -5,3 +5,4 @@ routing: udr
 sweep:
   processors: [all, linear]
   topology.dims: [4x4, 6x6, 8x8, 12x12, 16x16, 24x24, 32x32, 48x48, 64x64]
+plot: {title: ''}

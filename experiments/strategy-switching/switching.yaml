@@ -8,3 +8,4 @@ program: {name: strategy-switching, first_size: 8B, size: 2KiB}
 sweep:
   program.strategy: [direct, virtual-grid, hypercube, learned]
   program.iterations: [4, 8, 16, 32, 64]
+plot: {x_label: calls at each size, title: ''}

@@ -129,7 +129,8 @@ class Chooser {
     x_.categorical = (!is_numeric(x_.axis) && x_.dimensions == 0) || column == "seed";
     take(column);
     if (is_swept(x_.axis.key)) return;
-    if (x_.categorical || x_.is_offered_load()) return take_what_follows_from(x_.axis);
+    if (x_.categorical) return take_what_follows_from(x_.axis);
+    if (x_.is_offered_load()) return take(x_.axis.key == "offered" ? "traffic.load" : "io.load");
     x_.driver = varying_load();
     if (x_.driver.empty()) x_.driver = key_that_sets(x_.axis);
     take(x_.driver == "offered" ? "traffic.load" : x_.driver);

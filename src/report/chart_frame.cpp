@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <utility>
 
 #include "report/chart_pens.hpp"
 #include "report/chart_script.hpp"
@@ -118,7 +117,7 @@ class Frame {
   /// Numbers are thinned out where they would touch, but names turn aside.
   void fit_ticks() {
     const bool names = panels_[0].categorical;
-    const auto crowded = [&] { return spacing_of(x_, plot_width_) < widest_of(x_.ticks) + 2; };
+    const auto crowded = [&] { return spacing_of(x_, plot_width_) < widest_of(x_.ticks) + 4; };
     slanted_ = names && crowded();
     while (x_.ticks.size() > 2 && (names ? spacing_of(x_, plot_width_) < 16 : crowded()))
       keep_every_other(x_.ticks);
@@ -136,10 +135,9 @@ class Frame {
       right = std::max(right, 16 + std::min(text_width(strip.name), widest_text));
     width_ = std::ceil(std::max(left_ + all_plots_width() + right, entry_width_ + (2 * margin)));
     title_ = wrapped(first.title, width_ - (2 * margin));
-    for (const auto* notes : {&first.notes, &std::as_const(strips_.notes)}) {
-      for (const std::string& note : *notes)
-        std::ranges::move(wrapped(note, width_ - (2 * margin)), std::back_inserter(notes_));
-    }
+    notes_ = wrapped(strips_.note, width_ - (2 * margin));
+    for (const std::string& note : first.notes)
+      std::ranges::move(wrapped(note, width_ - (2 * margin)), std::back_inserter(notes_));
     legend_columns_ = std::clamp<std::size_t>(
         static_cast<std::size_t>((width_ - (2 * margin)) / std::max(entry_width_, 1.0)), 1,
         std::max<std::size_t>(entries_.size(), 1));

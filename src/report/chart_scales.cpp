@@ -105,7 +105,7 @@ void scale_x(Chart::Axis& axis, const Extent& extent, const Abscissa& x) {
     axis.low = least / 1.25;
     axis.high = most * 1.25;
   }
-  const bool settings = !x.is_offered_load() && x.driver.empty();
+  const bool settings = !x.is_offered_load() && x.driver.empty() && x.axis.key != "processors";
   if (!settings || !tick_at_values(axis, x.axis.unit, extent.xs))
     tick_at_round_numbers(axis, x.axis.unit, std::ranges::all_of(extent.xs, is_whole));
 }

@@ -17,7 +17,7 @@ using Marker = Canvas::Marker;
 using Role = SavedPoint::Role;
 using Quantity = SavedPoint::Quantity;
 
-constexpr std::uint32_t processor_fill = 0x0072b2;
+constexpr std::uint32_t processor_fill = 0x1b608e;
 constexpr std::uint32_t resource_fill = 0x7a0c0c;
 constexpr std::uint32_t router_fill = 0xd9d9d9;
 constexpr double smallest_legible_font = 8;

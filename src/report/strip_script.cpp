@@ -33,7 +33,7 @@ class StripScript {
     double top = bottom + 6;
     for (const Chart::Strip& strip : std::views::reverse(chart_->strips)) top = add(strip, top);
     for (std::size_t i = 0; i < notes_.size(); ++i) notes_[i] = fmt::format("[{}] {}", i + 1, notes_[i]);
-    return {script_, top, notes_};
+    return {script_, top, fmt::to_string(fmt::join(notes_, "; "))};
   }
 
  private:
@@ -78,8 +78,8 @@ class StripScript {
           at(right, top), range.colour < 0 ? "#bbbbbb" : palette.at(static_cast<std::size_t>(range.colour)));
       label(fitted(range.name, right - left), (left + right) / 2, (bottom + top) / 2, "center");
       if (left == 0) continue;
-      rule(left, bottom, top, "lw 1.2 front lt 1");
-      if (strip.marks_plot) rule(left, -height_, 0, "lw 1 dt 3 back");
+      rule(left, bottom, top, "front lt 1 lw 1.2");
+      if (strip.marks_plot) rule(left, -height_, 0, "back lw 1 dt 3");
       if (range.interpolated) add_size(range.from, top, ends);
     }
     label(strip.name, width_ + 10, (bottom + top) / 2, "left");

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "report/chart.hpp"
 
@@ -12,7 +11,7 @@ struct DrawnStrips {
   std::string script;
   double top = 0;
   /// The names that were too long for their ranges, with the numbers that stand for them.
-  std::vector<std::string> notes;
+  std::string note;
 };
 
 /// `bottom` and the result's `top` are in pixels above the plot.

@@ -70,7 +70,7 @@ void tick_at_round_numbers(Chart::Axis& axis, const std::string& unit, bool whol
 bool tick_at_values(Chart::Axis& axis, const std::string& unit, const std::set<double>& values) {
   if (!axis.logarithmic && values.size() > 9) return false;
   const auto position = [&](double value) { return axis.logarithmic ? std::log(value) : value; };
-  const double least_gap = (position(axis.high) - position(axis.low)) / 24;
+  const double least_gap = (position(axis.high) - position(axis.low)) / (axis.logarithmic ? 24 : 13);
   const std::size_t every = 1 + ((values.size() - 1) / 11);
   for (std::size_t i = 0; const double value : values) {
     if (i++ % every != 0) continue;
