@@ -64,6 +64,18 @@ TEST(Seeds, AreNeverAveragedOverStableAndSaturatedRuns) {
   EXPECT_EQ(all(chart, Style::failed_points, &Chart::Sample::x), Numbers{4});
 }
 
+TEST(Seeds, ThatSearchedTheirOwnLoadsMeetWhereAllAreStable) {
+  const Chart chart = plotted("traffic",
+                              "seed,status,offered,latency_cycles\n1,ok,1,10\n1,ok,3,30\n1,saturated,4,\n"
+                              "2,ok,2,22\n2,ok,6,62\n2,saturated,7,\n")
+                          .at(0);
+  EXPECT_EQ(all(chart, Style::measured, &Chart::Sample::x), (Numbers{2, 3}));
+  EXPECT_EQ(all(chart, Style::measured, &Chart::Sample::y), (Numbers{21, 31}));
+  EXPECT_NEAR(chart.series[0].samples.at(1).error, 12.7062, 1e-4);
+  EXPECT_EQ(all(chart, Style::saturation, &Chart::Sample::x), Numbers{4});
+  EXPECT_TRUE(contains(chart.notes.at(0), "interpolated"));
+}
+
 const std::string grid =
     "routing,router.vcs,traffic.load,status,offered,accepted,latency_cycles\n"
     "dor,2,1,ok,1,0.9,10\ndor,2,2,ok,2,1.8,20\ndor,4,1,ok,1,0.9,11\ndor,4,2,ok,2,1.9,21\n"

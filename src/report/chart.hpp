@@ -24,6 +24,8 @@ struct Chart {
     std::size_t runs = 1;
     /// Whether a point without a value lies between it and the sample before.
     bool after_gap = false;
+    /// Whether its runs were at other loads nearby.
+    bool interpolated = false;
   };
   enum class Style : std::uint8_t {
     measured,

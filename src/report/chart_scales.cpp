@@ -63,9 +63,9 @@ void choose_logarithms(Chart::Axis& across, Chart::Axis& up, const Extent& exten
                        const Abscissa& x) {
   const bool growth = recipe.against == Recipe::Against::processors;
   up.logarithmic = growth || (recipe.logarithmic && !x.categorical && spans_decades(extent.ys));
-  across.logarithmic =
-      !x.is_offered_load() && (growth || spans_decades(extent.xs) || is_wide_geometric(extent.xs) ||
-                               (up.logarithmic && x.dimensions > 0));
+  across.logarithmic = !x.is_offered_load() && !is_load(x.driver) &&
+                       (growth || spans_decades(extent.xs) || is_wide_geometric(extent.xs) ||
+                        (up.logarithmic && x.dimensions > 0));
 }
 
 void drop_what_has_no_logarithm(std::vector<Chart>& panels, bool of_x, bool of_y) {

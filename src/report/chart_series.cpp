@@ -1,14 +1,74 @@
 #include "report/chart_series.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "report/repeats.hpp"
 
 namespace torfly {
+namespace {
 
 using Style = Chart::Style;
+/// By load.
+using Curve = std::map<double, Chart::Sample>;
+
+/// The load lies within the curve's.
+Chart::Sample interpolated(const Curve& curve, double load) {
+  const auto above = curve.lower_bound(load);
+  if (above->first == load) return above->second;
+  const auto& [low, below] = *std::prev(above);
+  const double share = (load - low) / (above->first - low);
+  return {std::lerp(below.x, above->second.x, share), std::lerp(below.y, above->second.y, share)};
+}
+
+/// Those of the curve that ends first, from where the last begins.
+std::set<double> common_loads(const std::vector<Curve>& curves) {
+  const Curve& shortest =
+      *std::ranges::min_element(curves, {}, [](const Curve& one) { return one.rbegin()->first; });
+  double least = 0;
+  for (const Curve& curve : curves) least = std::max(least, curve.begin()->first);
+  std::set<double> loads;
+  for (auto run = shortest.lower_bound(least); run != shortest.end(); ++run)
+    loads.insert({least, run->first});
+  return loads;
+}
+
+}  // namespace
+
+std::vector<Chart::Sample> SeriesMaker::at_common_loads(const RowNumbers& rows,
+                                                        const std::string& column) const {
+  const std::string& load = x_->is_offered_load() ? x_->axis.key : x_->driver;
+  const bool swept = results_->number(rows[0], load == "offered" ? "traffic.load" : "io.load").has_value();
+  if (!is_load(load) || swept || outcomes_of(*results_, rows).failed > 0) return {};
+  std::vector<Curve> curves;
+  for (const RowNumbers& search : group_by({{"seed"}}, *results_, rows)) {
+    Curve& curve = curves.emplace_back();
+    for (const std::size_t row : search) {
+      const auto x = x_->value(*results_, row);
+      const auto y = results_->number(row, column);
+      if (x && y && results_->cell(row, "status") == "ok")
+        curve[results_->number(row, load).value_or(0)] = {*x, *y};
+    }
+    if (curve.empty()) return {};
+  }
+  if (curves.size() < 2) return {};
+  std::vector<Chart::Sample> samples;
+  for (const double common : common_loads(curves)) {
+    std::vector<double> xs;
+    std::vector<double> ys;
+    for (const Curve& curve : curves) {
+      const Chart::Sample sample = interpolated(curve, common);
+      xs.push_back(sample.x);
+      ys.push_back(sample.y);
+    }
+    const Estimate y = estimate_of(ys);
+    samples.push_back(
+        {.x = estimate_of(xs).mean, .y = y.mean, .error = y.error, .runs = y.runs, .interpolated = true});
+  }
+  return samples;
+}
 
 std::vector<SeriesMaker::Place> SeriesMaker::places(const RowNumbers& rows) const {
   std::vector<Place> places;
@@ -31,8 +91,9 @@ std::vector<SeriesMaker::Place> SeriesMaker::places(const RowNumbers& rows) cons
 }
 
 std::vector<Chart::Sample> SeriesMaker::samples(const RowNumbers& rows, const std::string& column) const {
-  std::vector<Chart::Sample> samples;
-  if (column.empty()) return samples;
+  if (column.empty() || rows.empty()) return {};
+  std::vector<Chart::Sample> samples = at_common_loads(rows, column);
+  if (!samples.empty()) return samples;
   bool gap = false;
   for (const auto& [x, repeats] : places(rows)) {
     const std::optional<Estimate> y = estimate_of(*results_, repeats, column);
@@ -94,8 +155,10 @@ std::vector<Chart::Series> SeriesMaker::layers(const RowNumbers& rows) const {
   for (const Recipe::Part& part : recipe_->parts) {
     Chart::Series layer{part.name, Style::layer, static_cast<int>(layers.size()), samples(rows, part.column)};
     if (layer.samples.empty()) return {};
-    for (Chart::Sample& sample : layer.samples)
-      sample = {.x = sample.x, .y = heights[sample.x] += sample.y, .runs = sample.runs};
+    for (Chart::Sample& sample : layer.samples) {
+      sample.y = heights[sample.x] += sample.y;
+      sample.error = 0;
+    }
     layers.insert(layers.begin(), std::move(layer));
   }
   return layers;

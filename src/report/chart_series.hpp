@@ -27,6 +27,8 @@ class SeriesMaker {
     RowNumbers repeats;
   };
 
+  /// Where each seed's search chose loads of its own: the stable runs, interpolated to loads that all cover.
+  std::vector<Chart::Sample> at_common_loads(const RowNumbers& rows, const std::string& column) const;
   /// In the order in which a line visits them.
   std::vector<Place> places(const RowNumbers& rows) const;
   std::vector<Chart::Series> marks(const RowNumbers& rows, int colour) const;

@@ -53,16 +53,21 @@ Groups slice(Groups groups, std::size_t first, std::size_t most) {
 std::string seeds_note(const Figure& figure) {
   std::set<std::size_t> runs;
   bool intervals = false;
+  bool interpolated = false;
   for (const Chart& chart : figure) {
     for (const Chart::Series& series : chart.series) {
       if (series.style != Style::measured && series.style != Style::layer) continue;
-      for (const Chart::Sample& sample : series.samples) runs.insert(sample.runs);
+      for (const Chart::Sample& sample : series.samples) {
+        runs.insert(sample.runs);
+        interpolated = interpolated || sample.interpolated;
+      }
       intervals = intervals || series.style == Style::measured;
     }
   }
   if (runs.empty() || *runs.rbegin() == 1) return "";
-  return fmt::format("Means of {}{} seeds{}.", runs.size() > 1 ? fmt::format("{} to ", *runs.begin()) : "",
-                     *runs.rbegin(), intervals ? ", with 95% confidence intervals" : "");
+  return fmt::format("Means of {}{} seeds{}{}.", runs.size() > 1 ? fmt::format("{} to ", *runs.begin()) : "",
+                     *runs.rbegin(), interpolated ? ", interpolated to common loads" : "",
+                     intervals ? ", with 95% confidence intervals" : "");
 }
 
 class ChartMaker {

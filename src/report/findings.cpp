@@ -123,6 +123,8 @@ class Referee {
   struct Score {
     std::string name;
     Estimate estimate;
+    /// For `auto`, what it ran.
+    std::string choice;
   };
 
   bool changes_algorithm(RowNumbers rows) const {
@@ -182,7 +184,7 @@ class Referee {
       if (skipped == repeats.size()) continue;
       const std::optional<Estimate> estimate = estimate_of(*results_, repeats, contest_.column);
       if (!estimate || skipped > 0) return {};
-      scores.push_back({describe_row(rivals_, *results_, repeats[0]), *estimate});
+      scores.push_back({describe_row(rivals_, *results_, repeats[0]), *estimate, choice_at(repeats).words});
     }
     std::ranges::stable_sort(scores, {}, [](const Score& score) { return score.estimate.mean; });
     // `auto` runs one of the algorithms, so it counts only where it beats all that are named.
@@ -199,7 +201,7 @@ class Referee {
     const Estimate& best = scores[0].estimate;
     Sentences leaders;
     bool exact = true;
-    for (const auto& [name, estimate] : scores) {
+    for (const auto& [name, estimate, choice] : scores) {
       if (estimate.mean - estimate.error > (best.mean + best.error) * (1 + tie)) continue;
       leaders.push_back(name);
       exact = exact && estimate.mean <= best.mean * (1 + tie);
@@ -207,12 +209,17 @@ class Referee {
     const std::string least = contest_.column == "max_load" ? "the lightest busiest link"
                                                             : "the least " + label_of(contest_.column);
     if (leaders.size() == 1) {
-      return {fmt::format("{} has {}", leaders[0], least),
+      return {fmt::format("{} has {}",
+                          leaders[0] == "auto" && !scores[0].choice.empty() ? scores[0].choice + ", which"
+                                                                            : leaders[0],
+                          least),
               best.mean > 0 ? std::optional(scores[1].estimate.mean / best.mean) : std::nullopt};
     }
     std::ranges::sort(leaders);
-    return {fmt::format("{} {} {}", fmt::join(leaders, " and "),
-                        exact ? "tie for" : "cannot be told apart by these seeds for", least)};
+    const std::string names =
+        fmt::format("{} and {}", fmt::join(leaders.begin(), leaders.end() - 1, ", "), leaders.back());
+    return {
+        fmt::format("{} {} {}", names, exact ? "tie for" : "cannot be told apart by these seeds for", least)};
   }
 
   const Table* results_;
