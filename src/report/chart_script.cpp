@@ -15,6 +15,8 @@ using Style = Chart::Style;
 using Samples = std::vector<Chart::Sample>;
 
 constexpr double mark_pitch = 11;
+/// More would hide their line.
+constexpr std::size_t most_markers = 64;
 
 /// Each of them has a row above the plot. Bars have their marks at their feet.
 std::set<int> colours_with_marks(const Chart& chart) {
@@ -101,7 +103,8 @@ class PlotScript {
   void add_line(const Chart::Series& series, const Pen& pen) {
     const std::string data = add_data(series);
     if (!pen.line.empty()) plots_.push_back(fmt::format("{} using 1:2 with lines {}", data, pen.line));
-    plots_.push_back(fmt::format("{} using 1:2 with points {}", data, pen.point));
+    plots_.push_back(fmt::format("{} every {} using 1:2 with points {}", data,
+                                 1 + (series.samples.size() / most_markers), pen.point));
   }
 
   void add_bars(const Chart::Series& series, const Pen& pen) {
