@@ -8,7 +8,7 @@ build_packages=(g++ cmake ninja-build ccache libsimgrid-dev libboost-dev libyaml
 command -v gnuplot >/dev/null || build_packages+=(gnuplot-nox)
 # With these, CPack finds the libraries that the .deb depends on.
 deb_packages=(dpkg-dev file)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin python3-jsonschema python3-yaml "${deb_packages[@]}")
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin chromium python3-jsonschema python3-yaml "${deb_packages[@]}")
 
 # Installs those of the given Debian packages that are missing, or names them and stops.
 install_missing() {

@@ -15,7 +15,7 @@ torfly_layer(model ${json} pugixml::pugixml)
 torfly_layer(analysis $<BUILD_INTERFACE:Boost::headers>)
 torfly_layer(engine)
 torfly_layer(study ${json} yaml-cpp)
-torfly_layer(report ${json})
+torfly_layer(report ${json} $<BUILD_INTERFACE:Boost::headers>)
 target_compile_definitions(torfly_study PRIVATE TORFLY_VERSION="${PROJECT_VERSION}")
 
 # The public headers can change without the version, and a plug-in built from others would misread memory.

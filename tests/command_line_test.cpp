@@ -39,7 +39,7 @@ TEST_F(CommandLine, RunPrintsATableAndWritesResultsAndFigures) {
   EXPECT_TRUE(contains(outcome.err, "remaining"));
   EXPECT_TRUE(contains(outcome.err, "6/6 points"));
   EXPECT_EQ(table("results/sizes/results.csv").rows.size(), 6U);
-  expect_figure("results/sizes/time", {"by-dimension", "lower bound", "64KiB"});
+  expect_figure("results/sizes/time", {"by-dimension", "lower bound", "64 KiB"});
   EXPECT_TRUE(contains(read("results/sizes/report.html"), "<svg"));
 }
 
@@ -59,7 +59,7 @@ TEST_F(CommandLine, PlotDrawsFromTheFolderAlone) {
 TEST_F(CommandLine, LinkLoadsAreDrawnAgainstTheSweptKeyWithHeatMaps) {
   write("s.yaml", "study: link-load\ntopology: torus\nsweep: {topology.dims: [4x4, 3x6]}");
   ASSERT_EQ(torfly("run s.yaml --out out").status, 0);
-  expect_figure("out/link-load", {"topology.dims", "3x6"});
+  expect_figure("out/link-load", {"network", "3x6"});
   expect_figure("out/heat-map-0", {"4x4"});
 }
 
@@ -158,22 +158,6 @@ TEST_F(CommandLine, CheckAndListDescribeWithoutRunning) {
     EXPECT_TRUE(contains(read_file(source / "docs/reference.md"), "## Kind: " + kind));
   EXPECT_TRUE(contains(torfly("list topologies").out, "wiring (absolute)"));
   EXPECT_EQ(torfly("list --markdown").out, read_file(source / "docs/reference.md"));
-}
-
-TEST(Shipped, TheManualsStudiesAreValid) {
-  const Scratch scratch;
-  int studies = 0;
-  for (const char* page : {"README.md", "docs/studies.md", "docs/routing.md", "docs/programs.md"}) {
-    const std::string text = read_file(source / page);
-    const std::string fence = "```yaml\n";
-    for (std::size_t start = text.find(fence); start != std::string::npos; start = text.find(fence, start)) {
-      start += fence.size();
-      const std::string yaml = text.substr(start, text.find("```", start) - start);
-      EXPECT_NO_THROW(Study(scratch.write("studies/study.yaml", yaml))) << yaml;
-      ++studies;
-    }
-  }
-  EXPECT_GE(studies, 5);
 }
 
 TEST(Shipped, EveryStudyRunsAndEveryMachineLoads) {

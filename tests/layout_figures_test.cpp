@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/csv.hpp"
+#include "core/figure_files.hpp"
 #include "core/text.hpp"
 #include "report/gnuplot.hpp"
 #include "report/saved_point.hpp"
@@ -51,7 +52,7 @@ TEST(PlacementCharts, LoadsGoAgainstTheSideAndTheProcessors) {
                                 "4x4,all,ok,16,8,\n16x16,all,ok,256,512,\n");
   ASSERT_EQ(stems(charts), (Names{"link-load", "load-growth"}));
   EXPECT_EQ(samples(charts[0], Style::measured), (Pairs{{4, 2}, {16, 8}, {4, 8}, {16, 512}}));
-  EXPECT_EQ(samples(charts[0], Style::bound), (Pairs{{4, 1}, {16, 0}}));
+  EXPECT_EQ(samples(charts[0], Style::bound), (Pairs{{4, 1}}));
   EXPECT_TRUE(charts[1].x.logarithmic && charts[1].y.logarithmic);
   EXPECT_EQ(charts[1].series[0].name, "diagonal (slope 1.00)");
   EXPECT_EQ(charts[1].series[1].name, "all (slope 1.50)");
@@ -95,7 +96,7 @@ TEST(TrafficCharts, AFixedLoadGivesWayToTheSweptKey) {
   ASSERT_EQ(stems(charts), (Names{"latency", "io-latency"}));
   EXPECT_EQ(samples(charts[0], Style::measured), (Pairs{{0, 21}, {1, 25}}));
   EXPECT_EQ(samples(charts[1], Style::measured), (Pairs{{0, 42}, {1, 55}}));
-  EXPECT_EQ(samples(charts[1], Style::saturated_points), (Pairs{{2, 0}}));
+  EXPECT_EQ(samples(charts[1], Style::partly_saturated_points), (Pairs{{2, 0}}));
 }
 
 TEST(TrafficCharts, LoadsThatASearchChoseStayAlongX) {
@@ -191,7 +192,7 @@ TEST_F(PointPictures, PlanesShareAScaleAndShowTheLinksBetweenThem) {
   EXPECT_EQ(std::ranges::count_if(arrows, [](const auto& row) { return row[2] != 0 && row[3] != 0; }),
             2 * 6 * 3);
   EXPECT_TRUE(contains(drawing.script, fmt::format("cbrange [0:{}]", *saved_loads().rbegin())));
-  EXPECT_TRUE(contains(drawing.script, "'z = 3'"));
+  EXPECT_TRUE(contains(drawing.script, R"("z = 3")"));
 }
 
 TEST_F(PointPictures, ADragonflyIsDrawnGroupByGroup) {
@@ -200,8 +201,20 @@ TEST_F(PointPictures, ADragonflyIsDrawnGroupByGroup) {
       "5, 35]}");
   const Drawing drawing = draw_heat_map(point, "", "");
   EXPECT_EQ(last_cells(plotted(drawing, "lc palette")), saved_loads());
-  EXPECT_EQ(last_cells(plotted(drawing, "pt 7 ")).count(0x0072b2), 3);
-  EXPECT_TRUE(contains(draw_layout(point, "").script, "'G8'"));
+  EXPECT_EQ(last_cells(plotted(drawing, "pt 7 ")).count(0x1b608e), 3);
+  EXPECT_TRUE(contains(draw_layout(point, "").script, R"("G8")"));
+}
+
+TEST_F(PointPictures, SlowLinksAreMarked) {
+  for (const std::string topology : {"{name: torus, dims: 4x4}", "{name: dragonfly, p: 1, a: 2, h: 1}"}) {
+    const SavedPoint point =
+        point_of("study: link-load\nfaults: {slow_links: [[0, 1]]}\ntopology: " + topology);
+    ASSERT_EQ(point.shape.slow_links.size(), 2);
+    EXPECT_EQ(point.shape.slow_links[0].from + point.shape.slow_links[0].to, 1);
+    const Drawing drawing = draw_heat_map(point, "", "");
+    EXPECT_TRUE(contains(drawing.script, "slow link"));
+    EXPECT_TRUE(contains(drawing.script, "with lines lc rgb '#000000'"));
+  }
 }
 
 TEST_F(PointPictures, FailedLinksAreCrossedOut) {

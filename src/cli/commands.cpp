@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "cli/interruption.hpp"
+#include "cli/plot_command.hpp"
 #include "cli/progress_line.hpp"
 #include "core/units.hpp"
 #include "torfly/booksim.hpp"
@@ -26,13 +27,6 @@ StudyResult run_until_interrupted(const Study& study, RunOptions options) {
 }
 
 }  // namespace
-
-void plot(const std::filesystem::path& folder) {
-  const std::vector<std::filesystem::path> figures = draw_figures(folder);
-  write_report(folder, figures);
-  for (const std::filesystem::path& figure : figures)
-    fmt::print(stderr, "Figure:  {} and .png\n", figure.string());
-}
 
 ExitStatus run(const Options& options) {
   const StudyResult result =

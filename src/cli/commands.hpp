@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+
 #include <string>
 #include <vector>
 
@@ -21,7 +21,7 @@ struct Options {
   std::string kind;
   std::string name;
   bool markdown = false;
-  std::string folder;
+
   std::string format;
   std::string configuration;
   std::vector<std::string> plugins;
@@ -32,7 +32,6 @@ ExitStatus run(const Options& options);
 void check(const Options& options);
 void export_study(const Options& options);
 void import_study(const Options& options);
-void plot(const std::filesystem::path& folder);
 
 /// Throws if standard output takes less, since a rank order or a study that a full disk cut short could pass
 /// for a whole one.

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/fit_command.hpp"
 #include "cli/manual_page.hpp"
+#include "cli/plot_command.hpp"
 #include "cli/run_limits.hpp"
 #include "cli/starters.hpp"
 #include "core/names.hpp"
@@ -52,8 +53,7 @@ int dispatch(int argc, char** argv) {
       app.add_subcommand("check", "Validate a study; print its points and the memory needed");
   CLI::App* list_command =
       app.add_subcommand("list", "Show what there is, with parameters, sources and limits");
-  CLI::App* plot_command =
-      app.add_subcommand("plot", "Draw a results folder's figures again, without simulating");
+  const CLI::App* plot_command = add_plot_command(app);
   CLI::App* export_command =
       app.add_subcommand("export", "Write a study's mapping of ranks, or its network, to standard output");
   CLI::App* import_command =
@@ -92,7 +92,6 @@ int dispatch(int argc, char** argv) {
                            "study, topology, routing, collective, pattern, program, machine, keys and so on");
   list_command->add_option("NAME", options.name, "One entry of that kind");
   list_command->add_flag("--markdown", options.markdown, "Print the whole reference page");
-  plot_command->add_option("DIR", options.folder, "A folder that `torfly run` wrote")->required();
   export_command
       ->add_option(
           "--format", options.format,
@@ -115,7 +114,7 @@ int dispatch(int argc, char** argv) {
   for (const std::string& plugin : options.plugins) load_plugin(plugin);
   if (run_command->count("--shard") > 0) read_shard(options.shard, options.run);
   if (*run_command) return run(options);
-  if (*fit_command) return all_done;
+  if (*fit_command || *plot_command) return all_done;
   if (*check_command) {
     check(options);
   } else if (*list_command) {
@@ -124,8 +123,7 @@ int dispatch(int argc, char** argv) {
     print_whole(starter_study(options.kind), "the study");
   } else if (*schema_command) {
     print_whole(study_schema(), "the schema");
-  } else if (*plot_command) {
-    plot(options.folder);
+
   } else if (*export_command) {
     export_study(options);
   } else if (*import_command) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "torfly/plot.hpp"
 #include "torfly/plugins.hpp"
 
 namespace torfly {
@@ -27,9 +28,6 @@ inline constexpr std::string_view shape_file = "shape.json";
 inline constexpr std::string_view network_file = "network.json";
 inline constexpr std::string_view network_format = "torfly-network/1";
 
-/// Whether torfly gives that name to figures.
-bool is_figure_name(const std::string& file_name);
-
 struct Manifest {
   struct Axis {
     std::string key;
@@ -43,6 +41,7 @@ struct Manifest {
   std::string title;
   std::string command;
   std::vector<Axis> axes;
+  PlotChoice plot;
   /// For the record: `read_manifest` leaves them out.
   std::vector<Plugin> plugins;
 };

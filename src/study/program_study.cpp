@@ -146,6 +146,18 @@ Row run(const Scenario& scenario, const std::filesystem::path& folder) {
   return row;
 }
 
+std::vector<std::string> own_columns(const Scenario& scenario) {
+  ProgramRun program(scenario);
+  std::vector<std::string> columns;
+  try {
+    if (program.rehearse().deadlocks) return columns;
+  } catch (const std::runtime_error&) {
+    return columns;  // The point's run reports it, and has no results either.
+  }
+  for (const auto& [column, value] : program.results()) columns.push_back(column);
+  return columns;
+}
+
 const Registration<StudyKind> registration{
     {.name = "program",
      .help = "The time of a message-passing program under MPI's rules, with a diagnosis if it is wrong. The "
@@ -162,7 +174,7 @@ const Registration<StudyKind> registration{
      .prepare = prepare,
      .run = run,
      .owns = {"program", "mpi", "host.overhead", "host.copy_bandwidth"},
-     .has_further_columns = true}};
+     .further_columns = own_columns}};
 
 }  // namespace
 }  // namespace torfly
