@@ -120,6 +120,7 @@ TEST(Graph, RefusesWhatItWouldHaveToGuess) {
            {"0 1\n1 2.5\n", "2.5 is not a node"},
            {"0 1\n1 1e12\n", "is not a node"},
            {"0\n1\n", "has one value"},
+           {"0,1 {}\n {}\n1,2 {}\n", "edges.txt:2: has 1 values, but line 1 has 2"},
            {"0,1\n#REF!,2\n1,2\n", "edges.txt:2: column 1: '#REF!' is not a number"},
            {"0 1\n2 3\n", "graph is split into 2 parts: node 0 cannot reach node 2"}}) {
     EXPECT_TRUE(contains(refusal(study_of_file(Scratch(), content, "")), message));

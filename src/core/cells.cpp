@@ -20,7 +20,7 @@ std::vector<TextLine> filled_lines(const std::filesystem::path& file, std::uintm
   double footprint = 0;
   while (const auto line = reader.next()) {
     require_size_within(reader.where().file, reader.bytes_read(), limit);
-    if (line->find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+    if (line->find_first_not_of(cell_padding) == std::string_view::npos) continue;
     footprint += bytes_a_line + (bytes_a_letter * static_cast<double>(line->size()));
     require_room_to_read(reader.where().file, footprint);
     lines.push_back({reader.where().line, std::string(*line)});
@@ -29,7 +29,7 @@ std::vector<TextLine> filled_lines(const std::filesystem::path& file, std::uintm
 }
 
 bool is_comment(std::string_view line) {
-  const std::string_view word = line.substr(0, line.find_first_of(" \t,;\""));
+  const std::string_view word = line.substr(0, line.find_first_of(cell_padding));
   // Such as #REF! and #NAME?, in whatever language.
   const bool is_error =
       word == "#N/A" || (word.size() > 4 && (word.ends_with('!') || word.ends_with('?')) &&

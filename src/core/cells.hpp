@@ -13,6 +13,9 @@
 
 namespace torfly {
 
+/// What stands between and around cells.
+inline constexpr std::string_view cell_padding = " \t,;\"";
+
 struct TextLine {
   /// From 1.
   std::size_t number;

@@ -22,7 +22,8 @@ struct Line {
 
 Line line_of(std::size_t number, std::string text) {
   const std::size_t open = text.find('{');
-  if (open == std::string::npos || open == 0 || !trimmed(text).ends_with('}'))
+  if (open == std::string::npos || open == text.find_first_not_of(cell_padding) ||
+      !trimmed(text).ends_with('}'))
     return {number, std::move(text)};
   return {number, text.substr(0, open), text.substr(open + 1, text.rfind('}') - open - 1)};
 }

@@ -134,6 +134,10 @@ std::string label_of(const std::string& column) {
       {"processors.name", "placement"},
       {"resources.name", "placement"}};
   if (const auto known = labels.find(column); known != labels.end()) return known->second;
+  constexpr std::string_view jobs = "jobs.";
+  if (const std::size_t dot = column.find('.', jobs.size());
+      column.starts_with(jobs) && dot != std::string::npos)
+    return "job " + column.substr(jobs.size(), dot - jobs.size()) + ": " + label_of(column.substr(dot + 1));
   std::string words = column;
   std::ranges::replace_if(
       words, [](char letter) { return letter == '_' || letter == '.'; }, ' ');

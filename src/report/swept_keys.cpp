@@ -12,9 +12,9 @@ namespace torfly {
 namespace {
 
 /// Keys whose values need no label in a legend.
-constexpr std::array<std::string_view, 15> self_explaining{
-    "algorithm", "op",   "pattern", "routing",  "topology", "dims",      "name", "model",
-    "switching", "path", "style",   "strategy", "routine",  "resources", "job"};
+constexpr std::array<std::string_view, 14> self_explaining{
+    "algorithm", "op",        "pattern", "routing", "topology", "dims",    "name",
+    "model",     "switching", "path",    "style",   "strategy", "routine", "resources"};
 
 }  // namespace
 
