@@ -11,7 +11,11 @@ target_compile_definitions(torfly_tests PRIVATE
 target_compile_options(torfly_tests PRIVATE -O0)
 target_link_libraries(torfly_tests PRIVATE torfly::torfly fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gtest_main)
 add_dependencies(torfly_tests torfly)
-gtest_discover_tests(torfly_tests PROPERTIES TIMEOUT 300)
+set(timeout 300)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
+  set(timeout 3000)
+endif()
+gtest_discover_tests(torfly_tests PROPERTIES TIMEOUT ${timeout} DISCOVERY_TIMEOUT 60)
 
 add_subdirectory(fuzz)
 
@@ -19,7 +23,7 @@ add_subdirectory(fuzz)
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 function(script_test name script)
   add_test(NAME ${name} COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout} ENVIRONMENT
     "TORFLY_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endfunction()
 script_test(Layers layers_test.py)
