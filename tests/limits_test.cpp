@@ -4,21 +4,11 @@
 
 #include <cstdlib>
 
+#include "sanitizer.hpp"
 #include "support.hpp"
-
-#ifndef __has_feature
-#define __has_feature(feature) 0  // NOLINT
-#endif
 
 namespace torfly::test {
 namespace {
-
-// The address sanitizer reserves terabytes, and is slow.
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-constexpr bool caps_memory = false;
-#else
-constexpr bool caps_memory = true;
-#endif
 
 using Refusals = std::vector<std::pair<std::string, std::string>>;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "sanitizer.hpp"
 #include "support.hpp"
 #include "torfly/study.hpp"
 
@@ -104,6 +105,7 @@ timeout 10 sh -c 'while grep -qs "$PWD/[k].yaml" /proc/[0-9]*/cmdline; do sleep 
 }
 
 TEST_F(LongSweep, EndsOnlyThePointThatOutgrowsItsMemory) {
+  if (!caps_memory) GTEST_SKIP() << "needs the cap on memory";
   write("m.yaml", "study: link-load\ntopology: torus\nsweep: {topology.dims: [100x100x100, 4x4]}");
   EXPECT_EQ(torfly("run m.yaml --no-plots --out out --memory 64MiB").status, 1);
   EXPECT_EQ(table("out/results.csv").cell(0, "note"), "ran out of memory");

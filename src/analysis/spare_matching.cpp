@@ -8,13 +8,15 @@
 namespace torfly {
 namespace {
 
+/// Boost adds up the largest value for a vertex out of reach, which would overflow a whole number.
+using Cost = double;
 using Arc = boost::adjacency_list_traits<boost::vecS, boost::vecS, boost::directedS>::edge_descriptor;
 using FlowGraph = boost::adjacency_list<
     boost::vecS, boost::vecS, boost::directedS, boost::no_property,
     boost::property<boost::edge_capacity_t, int,
                     boost::property<boost::edge_residual_capacity_t, int,
                                     boost::property<boost::edge_reverse_t, Arc,
-                                                    boost::property<boost::edge_weight_t, std::int64_t>>>>>;
+                                                    boost::property<boost::edge_weight_t, Cost>>>>>;
 
 struct Option {
   std::uint32_t hops;
@@ -25,7 +27,7 @@ struct Option {
 /// By failed node, nearest first.
 using Options = std::vector<std::vector<Option>>;
 
-Arc connect(FlowGraph& graph, std::size_t from, std::size_t to, std::int64_t cost) {
+Arc connect(FlowGraph& graph, std::size_t from, std::size_t to, Cost cost) {
   const Arc forward = add_edge(from, to, graph).first;
   const Arc back = add_edge(to, from, graph).first;
   put(boost::edge_capacity, graph, forward, 1);

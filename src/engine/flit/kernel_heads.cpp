@@ -6,6 +6,23 @@
 #include "engine/flit/kernel.hpp"
 
 namespace torfly::flit {
+namespace {
+
+/// A head goes straight on if its routing has promised that. Returns how many do.
+std::size_t sort_by_promise(std::span<const VcIndex> routed, const Vc* vcs, Head* heads, VcIndex* straight,
+                            VcIndex* turning) {
+  std::size_t on = 0;
+  for (std::size_t i = 0; i < routed.size(); ++i) {
+    const VcIndex in = straight[on] = turning[i - on] = routed[i];
+    Head& head = heads[vcs[in].front];
+    const std::uint16_t repeats = head.repeats > 0 ? 1 : 0;
+    head.repeats -= repeats;
+    on += repeats;
+  }
+  return on;
+}
+
+}  // namespace
 
 template <bool options>
 inline void Kernel::route(VcIndex in) {
@@ -150,14 +167,7 @@ std::size_t Kernel::collect_bids(std::span<const VcIndex> routed) {
   VcIndex* const turning = sorted_[1].data();
   for (std::size_t first = 0; first < routed.size(); first += batch) {
     const std::size_t count = std::min(batch, routed.size() - first);
-    std::size_t on = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const VcIndex in = straight[on] = turning[i - on] = routed[first + i];
-      Head& head = heads[vcs[in].front];
-      const std::uint16_t repeats = head.repeats > 0 ? 1 : 0;
-      head.repeats -= repeats;
-      on += repeats;
-    }
+    const std::size_t on = sort_by_promise(routed.subspan(first, count), vcs, heads, straight, turning);
     for (const VcIndex in : std::span(turning, count - on)) __builtin_prefetch(&packets_[vcs[in].front]);
     for (const VcIndex in : std::span(straight, on)) bid(in);
     for (const VcIndex in : std::span(turning, count - on)) route<options>(in);
