@@ -4,6 +4,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build ccache libsimgrid-dev libboost-dev libyaml-cpp-dev libfmt-dev
   libcli11-dev nlohmann-json3-dev libcsv-dev libpugixml-dev coinor-libcbc-dev pkgconf fonts-dejavu-core)
+# Cbc's pkg-config file links more than its package depends on.
+build_packages+=(zlib1g-dev)
 # Any gnuplot will do, and installing this one would remove another.
 command -v gnuplot >/dev/null || build_packages+=(gnuplot-nox)
 # With these, CPack finds the libraries that the .deb depends on.
