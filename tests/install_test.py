@@ -52,7 +52,8 @@ class Installed(unittest.TestCase):
         texts += [output("readelf", "--dynamic", file) for file in (TORFLY, *PREFIX.rglob("*.so"))]
         texts += [str(file.resolve(strict=True)) for file in PREFIX.rglob("*") if file.is_symlink()]
         for text in texts:
-            self.assertNotRegex(text, f"{re.escape(str(SOURCE))}/|{re.escape(str(BUILD))}")
+            # Only a whole path counts: a checkout in /torfly is not lib/torfly.
+            self.assertNotRegex(text, f"(?<![\\w.}}])({re.escape(str(SOURCE))}/|{re.escape(str(BUILD))})")
 
     def test_machines_are_found_by_name_and_by_relative_path(self) -> None:
         study = "study: link-load\ninclude: {}\n"
