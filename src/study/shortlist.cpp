@@ -92,7 +92,7 @@ class Contest {
     }
   }
 
-  void enter(const Candidate& candidate, Needs needs, Nanoseconds time = {}) {
+  void enter(const Candidate& candidate, const Needs& needs, Nanoseconds time = {}) {
     std::vector<Shortlist::Entry>& entries = list_.entries;
     const auto place = std::ranges::upper_bound(entries, time, {}, &Shortlist::Entry::analytic_time);
     entries.insert(place, {candidate, needs, time});
