@@ -45,6 +45,7 @@ void add_minimal_hops(const Dragonfly& dragonfly, RouterId at, RouterId target, 
     hops.push_back(own ? Hop{bridge.port, 1, in_last_group}
                        : Hop{dragonfly.local_port(at, bridge.from), 0, at_gateway});
   }
+  if (hops.size() == 1) return;
   for (Hop& hop : hops) hop.probability = 1.0 / static_cast<double>(hops.size());
 }
 

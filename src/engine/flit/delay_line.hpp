@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "torfly/types.hpp"
@@ -22,7 +23,7 @@ class DelayLine {
 
   Cycles delay() const { return delay_; }
   std::size_t size() const { return tail_ - head_; }
-  Cycles next_due() const { return size() == 0 ? never : batches_[first_batch_].due; }
+  Cycles next_due() const { return batches_[first_batch_].due; }
 
   /// Where up to `count` entries may be written. It invalidates what `take` returned.
   std::uint32_t* open(std::size_t count) {
@@ -32,43 +33,49 @@ class DelayLine {
 
   /// Sends off the entries written since `open`, and returns whether there were any.
   bool close(const std::uint32_t* end, Cycles now) {
-    const auto count = static_cast<std::size_t>(end - entries_.data()) - tail_;
-    if (count == 0) return false;
-    if (size() == 0 || batches_.back().due != now + delay_) batches_.emplace_back().due = now + delay_;
-    batches_.back().count += count;
-    tail_ += count;
+    const auto tail = static_cast<std::size_t>(end - entries_.data());
+    if (tail == tail_) return false;
+    if (size() == 0 || batches_[end_batch_ - 1].due != now + delay_) {
+      if (end_batch_ + 1 == batches_.size()) make_room_for_batches();
+      batches_[end_batch_++].due = now + delay_;
+    }
+    batches_[end_batch_ - 1].end = tail_ = tail;
     return true;
   }
 
   /// The entries due now. No cycle in which something is due may be passed over.
   std::span<const std::uint32_t> take(Cycles now) {
     if (next_due() != now) return {};
-    const std::span<const std::uint32_t> due(entries_.data() + head_, batches_[first_batch_++].count);
-    head_ += due.size();
-    return due;
+    const std::size_t first = std::exchange(head_, batches_[first_batch_++].end);
+    return {entries_.data() + first, entries_.data() + head_};
   }
 
   /// Appends its contents as seen from `now`.
   void describe(Cycles now, std::vector<std::int64_t>& state) const {
     state.push_back(static_cast<std::int64_t>(size()));
-    for (const Batch& batch : std::span(batches_).subspan(first_batch_))
-      state.insert(state.end(), {batch.due - now, static_cast<std::int64_t>(batch.count)});
+    for (const Batch& batch : std::span(batches_).first(end_batch_).subspan(first_batch_))
+      state.insert(state.end(), {batch.due - now, static_cast<std::int64_t>(batch.end - head_)});
     state.insert(state.end(), entries_.data() + head_, entries_.data() + tail_);
   }
   void postpone(Cycles cycles) {
-    for (Batch& batch : batches_) batch.due += cycles;
+    for (Batch& batch : std::span(batches_).first(end_batch_)) batch.due += cycles;
   }
 
  private:
   struct Batch {
-    Cycles due;
-    std::size_t count;
+    Cycles due = never;
+    std::size_t end = 0;
   };
 
-  void make_room(std::size_t count) {
-    std::shift_left(entries_.data(), entries_.data() + tail_, static_cast<std::ptrdiff_t>(head_));
+  [[gnu::noinline]] void make_room_for_batches() {
     batches_.erase(batches_.begin(), batches_.begin() + static_cast<std::ptrdiff_t>(first_batch_));
-    first_batch_ = 0;
+    end_batch_ -= std::exchange(first_batch_, 0);
+    batches_.resize((2 * end_batch_) + 64);
+  }
+
+  [[gnu::noinline]] void make_room(std::size_t count) {
+    std::shift_left(entries_.data(), entries_.data() + tail_, static_cast<std::ptrdiff_t>(head_));
+    for (Batch& batch : std::span(batches_).first(end_batch_).subspan(first_batch_)) batch.end -= head_;
     tail_ -= head_;
     head_ = 0;
     entries_.resize(std::max(entries_.size(), 2 * (tail_ + count)));
@@ -78,8 +85,10 @@ class DelayLine {
   std::vector<std::uint32_t> entries_;
   std::size_t head_ = 0;
   std::size_t tail_ = 0;
-  std::vector<Batch> batches_;
+  /// At least one unused batch follows the last, and is never due.
+  std::vector<Batch> batches_ = std::vector<Batch>(1);
   std::size_t first_batch_ = 0;
+  std::size_t end_batch_ = 0;
 };
 
 }  // namespace torfly

@@ -2,6 +2,7 @@
 #include "engine/flit/kernel.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace torfly::flit {
@@ -25,6 +26,7 @@ Kernel::Kernel(const Fabric& fabric, Stepping stepping)
       readers_(fabric.channel_count()),
       writers_(fabric.channel_count()),
       next_parked_(flits_.size()),
+      at_outputs_(fabric.channel_count()),
       heads_(nobody + 1),
       packets_(nobody + 1),
       flit_lines_(1, DelayLine(never)),
@@ -60,6 +62,7 @@ void Kernel::lay_out_channels() {
     one_kind_of_link_ = one_kind_of_link_ && vc.credit_line == 0 && (!is_link || vc.flit_line == 1);
   }
   channels_.reserve(fabric.channel_count());
+  at_inputs_.reserve(fabric.channel_count());
   vcs_.reserve(flits_.size());
   for (const RouterId router : Each<RouterId>{topology_->router_count()}) {
     for (std::size_t i = 0; i < of_one_router.size(); ++i) {
@@ -76,7 +79,8 @@ void Kernel::add_channel(Vc vc) {
   vc.channel = static_cast<ChannelIndex>(channels_.size());
   const Period period = fabric.period(vc.channel);
   const bool slow = period.cycles > period.flits;
-  channels_.push_back({.next_output = raw(vc.at) * fabric.stride(), .flit_line = vc.flit_line, .slow = slow});
+  channels_.push_back({.flit_line = vc.flit_line, .slow = slow});
+  at_inputs_.push_back({request(raw(vc.at) * fabric.stride(), 0)});
   if (slow) {
     // A slow link always looks shared, so that its pace is checked with the arbitration.
     writers_[vc.channel] = 1;
@@ -101,7 +105,8 @@ double Kernel::memory(const Fabric& fabric, Flits packet) {
   const double queued = fabric.speedup() > 1 ? packets_a_vc * packet * sizeof(Queued) : 0;
   const double vc = (2 * sizeof(std::int32_t)) + sizeof(VcIndex) + sizeof(Vc) + sizeof(Worm) + queued +
                     options + (packets_a_vc * (sizeof(Head) + sizeof(Packet)));
-  return fabric.channel_count() * ((2 * sizeof(Users)) + sizeof(Channel) + (fabric.vcs() * vc));
+  return fabric.channel_count() *
+         ((2 * (sizeof(Users) + sizeof(Arbiter))) + sizeof(Channel) + (fabric.vcs() * vc));
 }
 
 std::uint8_t Kernel::line_for(std::vector<DelayLine>& lines, Cycles delay) {
@@ -131,9 +136,9 @@ void Kernel::inject(const Injection& injection) {
   const PacketIndex index = unused_packet_;
   unused_packet_ = heads_[index].behind;
   const Topology& topology = *topology_;
-  heads_[index] = {.length = injection.length};
-  // Field by field, because a copy of a whole record would wait for the stores that built it.
-  Packet& packet = packets_[index] = {};
+  // In place, because a copy of a whole record would wait for the stores that built it.
+  std::construct_at(&heads_[index])->length = injection.length;
+  Packet& packet = *std::construct_at(&packets_[index]);
   packet.draw = injection.draw;
   packet.tag = injection.tag;
   packet.target = topology.router_of(injection.to);
@@ -187,9 +192,13 @@ void Kernel::run_cycle() {
   if (!engine_sources_.empty()) run_sources(engine_sources_);
   receive_flits();
   for (const Cycles end = round_ + fabric_->speedup(); round_ < end; ++round_) {
-    const std::size_t older_worms = worms_.size();
-    allocate_vcs();
-    run_switches(fabric_->setup_rounds() > 0 ? older_worms : worms_.size());
+    const std::span<const Bid> bids = bid_for_vcs();
+    // A new worm that cannot move yet is made after the switch has run, in the place of one that has ended.
+    const bool moves_at_once = fabric_->setup_rounds() == 0;
+    if (moves_at_once) allocate_vcs(bids);
+    run_switches();
+    if (!moves_at_once) allocate_vcs(bids);
+    if (tails_ > 0) remove_finished();
   }
   if (queues_outputs_) drain_outputs();
 }
@@ -198,6 +207,7 @@ void Kernel::receive_credits() {
   if (keeps_options_) return receive_credits_and_wake();
   std::int32_t* const credits = credits_.data();
   for (DelayLine& line : credit_lines_) {
+#pragma GCC unroll 4
     for (const VcIndex vc : line.take(now_)) ++credits[vc];
   }
 }
@@ -232,22 +242,22 @@ void Kernel::run_sources(std::vector<Source>& sources) {
 std::size_t Kernel::share_ports(std::vector<Source>& sources) {
   // An injection channel is never an output of the switch, so that arbiter is free for the host's use.
   const auto priority = [&](const Source& source) {
-    return raw(source.traffic_class) ^ channels_[source.channel].next_input;
+    return raw(source.traffic_class) ^ at_outputs_[source.channel].next;
   };
   for (Source& source : sources) {
     if ((source.vc == none && !start_source(source)) || credits_[source.vc] == 0) continue;
-    std::uint32_t& best = channels_[source.channel].best_as_output;
+    std::uint32_t& best = at_outputs_[source.channel].best_bid;
     best = std::min(best, priority(source));
   }
   std::size_t waiting = 0;
   for (Source& source : sources) {
-    Channel& channel = channels_[source.channel];
-    if (channel.best_as_output != priority(source)) {
+    Arbiter& port = at_outputs_[source.channel];
+    if (port.best_bid != priority(source)) {
       std::swap(source, sources[waiting++]);
       continue;
     }
-    channel.best_as_output = none;
-    if (fabric_->sharing() == Sharing::equal) channel.next_input = raw(source.traffic_class) ^ 1U;
+    port.best_bid = none;
+    if (fabric_->sharing() == Sharing::equal) port.next = raw(source.traffic_class) ^ 1U;
   }
   return waiting;
 }
@@ -283,9 +293,10 @@ void Kernel::receive_flits() {
     const std::span<const VcIndex> arrivals = line.take(now_);
     if (arrivals.empty()) continue;
     std::uint32_t* heads = routing_line_.open(arrivals.size());
+#pragma GCC unroll 4
     for (const VcIndex vc : arrivals) {
-      const int is_head = flits[vc] == awaiting_head ? 1 : 0;
-      flits[vc] += 1 + is_head;
+      const std::uint32_t is_head = sign_bit(flits[vc]);
+      flits[vc] += static_cast<std::int32_t>(1 + is_head);
       *heads = vc;
       heads += is_head;
     }

@@ -139,7 +139,10 @@ class Kernel final : private Queues {
     const Head& head = heads_[vcs_[in].front];
     return {(raw(vcs_[in].at) * vcs_per_router_) + head.first_vc, head.vc_count};
   }
-  void allocate_vcs();
+  /// Valid until the next call.
+  std::span<const Bid> bid_for_vcs();
+  void make_room_for_worms(std::size_t count);
+  void allocate_vcs(std::span<const Bid> bids);
   template <bool options>
   std::size_t collect_bids(std::span<const VcIndex> routed);
 
@@ -158,7 +161,7 @@ class Kernel final : private Queues {
   void note_waiting(std::span<const VcIndex> routed);
   void wait_for_vc(VcIndex in);
   template <bool options_or_paces>
-  void grant_vcs(std::span<const Bid> bids);
+  Worm** grant_vcs(std::span<const Bid> bids, Worm** places);
   /// A VC is granted only once the last packet's tail is in it, so one `behind` link a packet is enough.
   static void enqueue(PacketIndex index, Vc& buffer, Head* heads) {
     heads[buffer.back].behind = index;
@@ -201,7 +204,7 @@ class Kernel final : private Queues {
     std::size_t contending;
     std::size_t alone;
   };
-  void run_switches(std::size_t eligible);
+  void run_switches();
   /// Bit i is for the ith of at most 64 worms.
   struct Survey {
     std::uint64_t ready = 0;
@@ -210,19 +213,19 @@ class Kernel final : private Queues {
   };
   Survey survey(const Worm* first, const Worm* end) const;
   template <bool one_kind>
-  Ready find_ready(std::size_t eligible);
+  Ready find_ready();
   template <bool process_first>
   std::size_t arbitrate(std::size_t contenders, std::size_t movers);
   template <bool one_kind>
   void forward(Worms movers);
-  Books books() { return {flits_.data(), credits_.data(), channels_.data()}; }
+  Books books() { return {flits_.data(), credits_.data(), at_inputs_.data(), at_outputs_.data()}; }
   void settle(Worm& worm) {
     if (!unsettled_.empty()) unsettled_[worm.output] = 0;
     books().settle(worm);
   }
   void settle_all();
   void count_moves(Worms movers);
-  void count_starved(std::size_t eligible);
+  void count_starved();
   bool link_is_busy(ChannelIndex channel) const { return free_from_[channel].cycle > now_; }
   void occupy_link(ChannelIndex channel);
 
@@ -234,7 +237,7 @@ class Kernel final : private Queues {
     static_assert(nobody == 0);
     buffer.back &= next == none ? 0 : none;
   }
-  void wake_parked(std::span<const ChannelIndex> outputs);
+  void wake_parked(std::span<const VcIndex> released);
   void release_backlog(Worms finished);
   void remove_finished();
   void deliver(PacketIndex index);
@@ -300,6 +303,8 @@ class Kernel final : private Queues {
   /// By VC, while its head is parked: the next that waits for the same channel.
   Table<VcIndex> next_parked_;
   Table<Channel> channels_;
+  Table<Arbiter> at_inputs_;
+  Table<Arbiter> at_outputs_;
   Table<Head> heads_;
   Table<Packet> packets_;
   PacketIndex unused_packet_ = none;
@@ -354,7 +359,7 @@ class Kernel final : private Queues {
   std::vector<Worm*> finished_;
   std::size_t tails_ = 0;
   std::vector<Worm*> ejected_;
-  std::vector<ChannelIndex> awaited_;
+  std::vector<VcIndex> awaited_;
   std::vector<VcIndex> in_order_;
   std::vector<std::uint32_t> freed_ports_;
   std::vector<Delivery> deliveries_;

@@ -1,6 +1,7 @@
 // Routing and VC allocation: a separable, input-first, round-robin allocator. Whether a head goes straight on
 // is a coin toss, so heads are first sorted into two lists, and each list has a loop of its own.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "engine/flit/kernel.hpp"
@@ -108,10 +109,10 @@ ChannelIndex Kernel::emptiest(IndexRange channels) {
   return best;
 }
 
-void Kernel::allocate_vcs() {
+std::span<const Bid> Kernel::bid_for_vcs() {
   std::span<const VcIndex> routed = routing_line_.take(round_);
   const std::size_t heads = bidders_.size() + routed.size();
-  if (heads == 0) return;
+  if (heads == 0) return {};
   changed_ = changed_ || !routed.empty();
   if (!assigned_.empty()) {
     // Each choice of a lane sways the next, so heads choose in the order of their buffers.
@@ -128,10 +129,31 @@ void Kernel::allocate_vcs() {
   // Only now, so that no head sees what another has decided in the same round.
   if (!waiting_.empty()) note_waiting(routed);
 
-  const std::size_t older_worms = worms_.size();
-  const std::span<const Bid> all(bids_.data(), bids);
-  keeps_options_ || !paces_.empty() ? grant_vcs<true>(all) : grant_vcs<false>(all);
-  if (worms_.size() > older_worms) active_ = changed_ = true;
+  make_room_for_worms(worms_.size() + bids);
+  return {bids_.data(), bids};
+}
+
+/// Now, because the lists of a round point to worms.
+void Kernel::make_room_for_worms(std::size_t count) {
+  if (count < movers_.size()) return;
+  worms_.reserve((2 * count) + 1);
+  for (auto* list : {&movers_, &contenders_, &finished_}) list->resize((2 * count) + 1);
+  switch_bids_.resize(2 * count);
+}
+
+void Kernel::allocate_vcs(std::span<const Bid> bids) {
+  if (bids.empty()) return;
+  Worm** const places = finished_.data();
+  const std::size_t added = bids.size() - std::min(bids.size(), tails_);
+  std::iota(places + tails_, places + tails_ + added, worms_.end());
+  Worm** const unused =
+      keeps_options_ || !paces_.empty() ? grant_vcs<true>(bids, places) : grant_vcs<false>(bids, places);
+  const auto granted = static_cast<std::size_t>(unused - places);
+  if (granted > 0) active_ = changed_ = true;
+  const std::size_t reused = std::min(granted, tails_);
+  worms_.resize(worms_.size() + granted - reused);
+  std::shift_left(places, places + tails_, static_cast<std::ptrdiff_t>(reused));
+  tails_ -= reused;
 }
 
 template <bool options>
@@ -199,16 +221,17 @@ inline void Kernel::wait_for_vc(VcIndex in) {
   const IndexRange allowed = allowed_vcs(in);
   if (allowed.count == 0 || !std::ranges::all_of(std::span(&vcs_[allowed.first], allowed.count), &Vc::held))
     return bidders_.push_back(in);
+  for (Vc& vc : std::span(&vcs_[allowed.first], allowed.count)) vc.awaited = true;
   next_parked_[in] = std::exchange(channels_[vcs_[allowed.first].channel].parked, in);
 }
 
 template <bool options_or_paces>
-void Kernel::grant_vcs(std::span<const Bid> bids) {
+Worm** Kernel::grant_vcs(std::span<const Bid> bids, Worm** places) {
   Vc* const vcs = vcs_.data();
   Head* const heads = heads_.data();
   Users* const readers = readers_.data();
   Users* const writers = writers_.data();
-  Worm* worm = worms_.grow(bids.size());
+
   VcIndex* losers = sorted_[0].data();
   for (const Bid& entry : bids) {
     const Bid bid = entry;
@@ -218,8 +241,8 @@ void Kernel::grant_vcs(std::span<const Bid> bids) {
       *losers++ = bid.in;
       continue;
     }
-    *worm++ = {bid.in,     bid.wanted,  in.channel,     out.channel,   0,         heads[bid.packet].length,
-               bid.packet, in.position, in.credit_line, out.flit_line, out.ejects};
+    **places++ = {bid.in,     bid.wanted,  in.channel,     out.channel,   0,         heads[bid.packet].length,
+                  bid.packet, in.position, in.credit_line, out.flit_line, out.ejects};
     ++readers[in.channel];
     ++writers[out.channel];
     in.next_wanted = bid.wanted + 1;
@@ -231,8 +254,9 @@ void Kernel::grant_vcs(std::span<const Bid> bids) {
       if (keeps_options_) settle_on_option(bid, chosen_[static_cast<std::size_t>(&entry - bids.data())]);
     }
   }
-  worms_.shrink_to(static_cast<std::size_t>(worm - worms_.data()));
+
   for (const VcIndex in : std::span(sorted_[0].data(), losers)) wait_for_vc(in);
+  return places;
 }
 
 void Kernel::keep_pace(PacketIndex index, ChannelIndex channel) {

@@ -38,7 +38,7 @@ void Kernel::drain_outputs() {
     return queue.front == none;
   });
   for (std::size_t i = 1; i < flit_lines_.size(); ++i) flit_lines_[i].close(flits[i], now_);
-  count_starved(worms_.size());
+  count_starved();
 }
 
 }  // namespace torfly::flit

@@ -12,11 +12,14 @@ namespace torfly::flit {
 // A VC's flits, credits and entries in the delay lines add up to its size, so one end of each is enough.
 WormState Kernel::settled_state_of(Worm& worm) {
   if (worm.unsettled > 0) settle(worm);
-  const Channel& input = channels_[worm.input];
+
   const FreeFrom link = free_from_.empty() ? FreeFrom{} : free_from_[worm.output].since(now_);
   const bool counts_credits = !worm.ejects || queues_outputs_;
-  return {flits_[worm.in], counts_credits ? credits_[worm.out] : 0, input.next_output,
-          input.next_vc,   channels_[worm.output].next_input,       link.cycle,
+  return {flits_[worm.in],
+          counts_credits ? credits_[worm.out] : 0,
+          at_inputs_[worm.input].next,
+          at_outputs_[worm.output].next,
+          link.cycle,
           link.parts};
 }
 
@@ -41,7 +44,7 @@ std::vector<std::int64_t> Kernel::state_beside_worms() const {
   }
   for (const auto* sources : {&sources_, &engine_sources_}) {
     for (const Source& source : *sources) {
-      state.insert(state.end(), {source.port, source.vc, channels_[source.channel].next_input,
+      state.insert(state.end(), {source.port, source.vc, at_outputs_[source.channel].next,
                                  source.vc == none ? 0 : credits_[source.vc]});
     }
   }

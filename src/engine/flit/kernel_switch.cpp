@@ -21,22 +21,42 @@ void append_sign(std::uint64_t& bits, std::uint32_t difference) {
   bits = (2 * bits) + (difference >> 31U);
 }
 
+/// The worms that a crossbar takes at once. Their records stay in the nearest cache until their release.
+constexpr std::size_t batch = 256;
+
+/// What a batch has written to each line, in one register. In memory, each count would wait for the last.
+class LineCounts {
+ public:
+  static constexpr unsigned width = 12;
+
+  std::size_t operator[](std::size_t line) const { return (packed_ >> (line * width)) % (1U << width); }
+  /// Returns the count before.
+  std::size_t add(std::size_t line) {
+    const std::size_t before = (*this)[line];
+    packed_ += std::uint64_t{1} << (line * width);
+    return before;
+  }
+
+ private:
+  std::uint64_t packed_ = 0;
+};
+
 }  // namespace
 
-/// Moves flits for one batch of worms. With `one_kind` of link, its two cursors stay in registers.
+/// Moves flits for one batch of worms. With `one_kind` of link, it writes to only two lines.
 template <bool one_kind>
 class Kernel::Crossbar {
  public:
-  [[gnu::always_inline]] Crossbar(Kernel& kernel, std::size_t worms)
+  [[gnu::always_inline]] explicit Crossbar(Kernel& kernel)
       : kernel_(&kernel), finished_(kernel.finished_.data() + kernel.tails_) {
     if constexpr (one_kind) {
-      sent_[0] = kernel.flit_lines_[1].open(worms);
-      returned_[0] = kernel.credit_lines_[0].open(worms);
+      sent_[0] = kernel.flit_lines_[1].open(batch);
+      returned_[0] = kernel.credit_lines_[0].open(batch);
     } else {
       for (std::size_t i = 0; i < kernel.flit_lines_.size(); ++i)
-        sent_[i] = kernel.flit_lines_[i].open(worms);
+        sent_[i] = kernel.flit_lines_[i].open(batch);
       for (std::size_t i = 0; i < kernel.credit_lines_.size(); ++i)
-        returned_[i] = kernel.credit_lines_[i].open(worms);
+        returned_[i] = kernel.credit_lines_[i].open(batch);
     }
   }
 
@@ -46,10 +66,11 @@ class Kernel::Crossbar {
     if constexpr (one_kind) {
       *sent_[0] = before.out;
       sent_[0] += before.flit_line;
+      *returned_[0]++ = before.in;
     } else {
-      *sent_[before.flit_line]++ = before.out;
+      sent_[before.flit_line][sent_counts_.add(before.flit_line)] = before.out;
+      returned_[before.credit_line][returned_counts_.add(before.credit_line)] = before.in;
     }
-    *returned_[one_kind ? 0 : before.credit_line]++ = before.in;
     *finished_ = &worm;
     finished_ += before.unsettled + 1 == before.remaining ? 1 : 0;
   }
@@ -61,9 +82,9 @@ class Kernel::Crossbar {
       kernel.active_ |= kernel.credit_lines_[0].close(returned_[0], kernel.now_);
     } else {
       for (std::size_t i = 1; i < kernel.flit_lines_.size(); ++i)
-        kernel.flit_lines_[i].close(sent_[i], kernel.now_);
+        kernel.flit_lines_[i].close(sent_[i] + sent_counts_[i], kernel.now_);
       for (std::size_t i = 0; i < kernel.credit_lines_.size(); ++i)
-        kernel.active_ |= kernel.credit_lines_[i].close(returned_[i], kernel.now_);
+        kernel.active_ |= kernel.credit_lines_[i].close(returned_[i] + returned_counts_[i], kernel.now_);
     }
     const Worms finished(kernel.finished_.data() + kernel.tails_, finished_);
     kernel.tails_ += finished.size();
@@ -71,21 +92,19 @@ class Kernel::Crossbar {
   }
 
  private:
+  static_assert(max_lines * LineCounts::width <= 64 && batch < 1U << LineCounts::width);
   using Cursors = std::array<std::uint32_t*, one_kind ? 1 : max_lines>;
 
   Kernel* kernel_;
   Worm** finished_;
   Cursors sent_{};
   Cursors returned_{};
+  LineCounts sent_counts_;
+  LineCounts returned_counts_;
 };
 
-void Kernel::run_switches(std::size_t eligible) {
-  if (movers_.size() <= eligible) {
-    for (auto* list : {&movers_, &contenders_, &finished_}) list->resize((2 * eligible) + 1);
-    switch_bids_.resize(2 * eligible);
-  }
-  const auto [contending, alone] =
-      one_kind_of_link_ ? find_ready<true>(eligible) : find_ready<false>(eligible);
+void Kernel::run_switches() {
+  const auto [contending, alone] = one_kind_of_link_ ? find_ready<true>() : find_ready<false>();
   std::size_t moving = alone;
   if (contending > 0) {
     active_ = true;
@@ -95,11 +114,10 @@ void Kernel::run_switches(std::size_t eligible) {
   const Worms movers(movers_.data(), moving);
   if (counters_) {
     count_moves(movers);
-    if (!queues_outputs_) count_starved(eligible);
+    if (!queues_outputs_) count_starved();
   }
   if (queues_outputs_) queue_flits(movers);
   if (moving > 0) one_kind_of_link_ ? forward<true>(movers) : forward<false>(movers);
-  if (tails_ > 0) remove_finished();
 }
 
 inline Kernel::Survey Kernel::survey(const Worm* first, const Worm* end) const {
@@ -117,17 +135,16 @@ inline Kernel::Survey Kernel::survey(const Worm* first, const Worm* end) const {
   return found;
 }
 
-// A worm with its input and output to itself affects no other, and so can move at once. Batches keep its
-// records in the nearest cache until its release.
+// A worm with its input and output to itself affects no other, and so can move at once.
 template <bool one_kind>
-Kernel::Ready Kernel::find_ready(std::size_t eligible) {
-  constexpr std::size_t batch = 256;
+Kernel::Ready Kernel::find_ready() {
+  const std::size_t eligible = worms_.size();
   // The link counters must see the whole network before anything moves.
   const bool lists_movers = counters_ || queues_outputs_;
   Worm** contenders = contenders_.data();
   Worm** movers = movers_.data();
   for (std::size_t next = 0; next < eligible;) {
-    Crossbar<one_kind> crossbar(*this, batch);
+    Crossbar<one_kind> crossbar(*this);
     for (const std::size_t end = std::min(eligible, next + batch); next < end; next += 64) {
       Worm* const first = worms_.data() + next;
       const std::size_t count = std::min<std::size_t>(64, end - next);
@@ -152,12 +169,14 @@ Kernel::Ready Kernel::find_ready(std::size_t eligible) {
 template <bool one_kind>
 void Kernel::forward(Worms movers) {
   const Books books = this->books();
-  Crossbar<one_kind> crossbar(*this, movers.size());
-  for (Worm* const worm : movers) {
-    crossbar.move(*worm);
-    books.settle(*worm);
+  for (std::size_t first = 0; first < movers.size(); first += batch) {
+    Crossbar<one_kind> crossbar(*this);
+    for (Worm* const worm : movers.subspan(first, std::min(batch, movers.size() - first))) {
+      crossbar.move(*worm);
+      books.settle(*worm);
+    }
+    crossbar.close();
   }
-  crossbar.close();
 }
 
 void Kernel::settle_all() {
@@ -170,7 +189,7 @@ void Kernel::settle_all() {
 /// Appends the winners to the movers, and returns their new number.
 template <bool process_first>
 std::size_t Kernel::arbitrate(std::size_t contenders, std::size_t movers) {
-  Channel* const channels = channels_.data();
+  const Books books = this->books();
   std::span<Worm*> bidding(contenders_.data(), contenders);
   const bool paces_links = !free_from_.empty() && !queues_outputs_;
   if (paces_links) {
@@ -186,23 +205,23 @@ std::size_t Kernel::arbitrate(std::size_t contenders, std::size_t movers) {
   SwitchBid* const bids = switch_bids_.data();
   for (std::size_t i = 0; i < bidding.size(); ++i) {
     const Worm& worm = *bidding[i];
-    Channel& input = channels[worm.input];
-    Channel& output = channels[worm.output];
-    const std::uint32_t at_input = with_class(
-        worm, ((worm.output - input.next_output) << 8U) | ((worm.input_vc - input.next_vc) & 0xffU));
-    bids[i] = {&input, &output, at_input, with_class(worm, worm.input - output.next_input)};
-    input.best_as_input = std::min(input.best_as_input, at_input);
+    Arbiter& input = books.inputs[worm.input];
+    Arbiter& output = books.outputs[worm.output];
+    const std::uint32_t at_input =
+        with_class(worm, request(worm.output - (input.next >> 8U), worm.input_vc - input.next));
+    bids[i] = {&input, &output, at_input, with_class(worm, worm.input - output.next)};
+    input.best_bid = std::min(input.best_bid, at_input);
   }
   // A winner clears the best bid, which no later bid can then equal.
   for (SwitchBid& bid : std::span(bids, bidding.size())) {
-    const std::uint32_t wins = bid.input->best_as_input == bid.at_input ? none : 0;
-    bid.input->best_as_input |= wins;
+    const std::uint32_t wins = bid.input->best_bid == bid.at_input ? none : 0;
+    bid.input->best_bid |= wins;
     bid.at_output |= ~wins;
-    bid.output->best_as_output = std::min(bid.output->best_as_output, bid.at_output);
+    bid.output->best_bid = std::min(bid.output->best_bid, bid.at_output);
   }
   Worm** winners = movers_.data() + movers;
   for (std::size_t i = 0; i < bidding.size(); ++i) {
-    std::uint32_t& best = bids[i].output->best_as_output;
+    std::uint32_t& best = bids[i].output->best_bid;
     const std::uint32_t wins = static_cast<std::uint32_t>(best == bids[i].at_output) & (~best >> 31U);
     best |= 0 - wins;
     *winners = bidding[i];
@@ -227,9 +246,9 @@ void Kernel::count_moves(Worms movers) {
   }
 }
 
-void Kernel::count_starved(std::size_t eligible) {
+void Kernel::count_starved() {
   if (!counters_) return;
-  for (const Worm& worm : std::span(worms_.data(), eligible)) {
+  for (const Worm& worm : worms_) {
     if (flits_[worm.in] > 0 && credits_[worm.out] == 0) counters_->starved(worm.output);
   }
 }

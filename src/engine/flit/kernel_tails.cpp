@@ -20,7 +20,7 @@ void Kernel::release(Worms finished) {
   }
   // Two loops, so that each keeps its arrays in registers.
   Worm** ejected = ejected_.data();
-  ChannelIndex* awaited = awaited_.data();
+  VcIndex* awaited = awaited_.data();
   for (Worm* const finisher : finished) {
     const Worm worm = *finisher;
     books.move_pointers(worm);
@@ -30,8 +30,8 @@ void Kernel::release(Worms finished) {
     vcs[worm.out].best_bid = none;
     *ejected = finisher;
     ejected += static_cast<std::size_t>(worm.ejects);
-    *awaited = worm.output;
-    awaited += books.channels[worm.output].parked != none ? 1 : 0;
+    *awaited = worm.out;
+    awaited += static_cast<std::size_t>(vcs[worm.out].awaited);
   }
   wake_parked({awaited_.data(), awaited});
   std::uint32_t* fronts = routing_line_.open(finished.size());
@@ -58,9 +58,13 @@ void Kernel::release(Worms finished) {
 }
 
 // The list of bidders is its own queue, so that how many wait at a channel decides no branch.
-void Kernel::wake_parked(std::span<const ChannelIndex> outputs) {
+void Kernel::wake_parked(std::span<const VcIndex> released) {
   std::size_t next = bidders_.size();
-  for (const ChannelIndex output : outputs) bidders_.push_back(std::exchange(channels_[output].parked, none));
+  for (const VcIndex vc : released) {
+    vcs_[vc].awaited = false;
+    if (const VcIndex in = std::exchange(channels_[vcs_[vc].channel].parked, none); in != none)
+      bidders_.push_back(in);
+  }
   for (std::size_t end = bidders_.size(); next < end; end = bidders_.size()) {
     bidders_.resize(end + (end - next));
     std::size_t added = end;
@@ -95,7 +99,7 @@ void Kernel::remove_finished() {
     ++last;
   }
   while (hole != finished_.data()) **--hole = **--filler;
-  worms_.shrink_to(kept);
+  worms_.resize(kept);
   tails_ = 0;
 }
 

@@ -22,6 +22,10 @@ inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 inline constexpr PacketIndex nobody = 0;
 /// The level of an empty buffer whose next flit will be a head.
 inline constexpr std::int32_t awaiting_head = -1;
+/// Whether a level is that one.
+constexpr std::uint32_t sign_bit(std::int32_t level) {
+  return static_cast<std::uint32_t>(level) >> 31U;
+}
 inline constexpr std::int32_t unlimited = std::numeric_limits<std::int32_t>::max();
 /// The `best_bid` of a VC that a worm holds. It beats every real one.
 inline constexpr std::uint32_t taken = 0;
@@ -46,20 +50,25 @@ struct alignas(32) Vc {
   bool global : 1 = false;
   /// Under safe buffers: whether the last packet to take it is safe there.
   bool safe : 1 = false;
+  /// Whether a head may be parked until its release.
+  bool awaited : 1 = false;
 
   bool held() const { return best_bid == taken; }
   TrafficClass traffic_class() const { return is_io ? TrafficClass::io : TrafficClass::process; }
 };
 
+/// One of the switch allocator's, at an input or an output.
+struct Arbiter {
+  /// The round-robin pointer. At an output it is an input, and at an input a `request`.
+  std::uint32_t next = 0;
+  /// In this cycle.
+  std::uint32_t best_bid = none;
+};
+
 struct Channel {
-  /// Round-robin pointers of the switch allocator, and this cycle's best bids, as an input and as an output.
-  ChannelIndex next_output = 0;
-  ChannelIndex next_input = 0;
-  std::uint32_t best_as_input = none;
-  std::uint32_t best_as_output = none;
   /// The first buffer whose head waits for one of its VCs to be released.
   VcIndex parked = none;
-  std::uint8_t next_vc = 0;
+
   std::uint8_t flit_line = 0;
   bool slow = false;
 };
@@ -120,17 +129,23 @@ using Worms = std::span<Worm* const>;
 
 /// A worm's priorities at the two stages of the switch allocator.
 struct SwitchBid {
-  Channel* input;
-  Channel* output;
+  Arbiter* input;
+  Arbiter* output;
   std::uint32_t at_input;
   std::uint32_t at_output;
 };
+
+/// What an input chooses among: an output, and then one of its own VCs.
+constexpr std::uint32_t request(ChannelIndex output, std::uint32_t input_vc) {
+  return (output << 8U) | (input_vc & 0xffU);
+}
 
 /// What a flit changes by crossing the switch.
 struct Books {
   std::int32_t* flits;
   std::int32_t* credits;
-  Channel* channels;
+  Arbiter* inputs;
+  Arbiter* outputs;
 
   /// At least one of its flits has moved.
   void settle(Worm& worm) const {
@@ -142,9 +157,8 @@ struct Books {
     move_pointers(moved);
   }
   void move_pointers(const Worm& worm) const {
-    channels[worm.input].next_output = worm.output + 1;
-    channels[worm.input].next_vc = worm.input_vc + 1;
-    channels[worm.output].next_input = worm.input + 1;
+    inputs[worm.input].next = request(worm.output + 1, worm.input_vc + 1);
+    outputs[worm.output].next = worm.input + 1;
   }
 };
 

@@ -10,7 +10,7 @@
 
 namespace torfly::flit {
 
-using WormState = std::array<std::int64_t, 7>;
+using WormState = std::array<std::int64_t, 6>;
 
 struct Recurrence {
   /// The first look comes late enough to cost little where changes follow each other closely.

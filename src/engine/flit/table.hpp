@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <vector>
@@ -50,13 +51,10 @@ class Roster {
   Record& operator[](std::size_t index) { return records_[index]; }
   const Record& operator[](std::size_t index) const { return records_[index]; }
 
-  /// Returns the first new place.
-  Record* grow(std::size_t count) {
-    size_ += count;
-    if (size_ > records_.size()) records_.resize(size_);
-    return end() - count;
-  }
-  void shrink_to(std::size_t size) { size_ = size; }
+  /// Places up to this count may be written before they join the list.
+  void reserve(std::size_t count) { records_.resize(std::max(count, records_.size())); }
+  /// Within what is reserved.
+  void resize(std::size_t size) { size_ = size; }
 
  private:
   Table<Record> records_;

@@ -21,7 +21,11 @@ class PacketStreams {
     Draw draw;
     HostId to{};
   };
-  struct Position {
+  struct alignas(64) Position {
+    void prefetch() const {
+      __builtin_prefetch(this);
+      __builtin_prefetch(&ahead.back());
+    }
     HostId host{};
     /// How many of `ahead` are still to come.
     std::uint32_t left = 0;

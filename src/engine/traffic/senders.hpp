@@ -31,6 +31,7 @@ class Senders {
         return;
       }
       sender.owns_packet = false;
+      positions_[sender.stream].prefetch();
       if (now < window.end()) window.note_created(sender.packet.created);
       window.note_started(sender.packet.created, now);
       send(Kernel::Injection{sender.host, sender.port, sender.packet.to, packet_, sender.packet.draw,

@@ -71,7 +71,8 @@ class Window {
   };
 
   Batch& batch_at(Cycles cycle) {
-    return batches_[static_cast<std::size_t>((static_cast<double>(cycle - begin_) + 0.5) * batches_a_cycle_)];
+    return batches_[static_cast<std::uint32_t>((static_cast<double>(cycle - begin_) + 0.5) *
+                                               batches_a_cycle_)];
   }
 
   Cycles begin_;
