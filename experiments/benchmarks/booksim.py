@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import csv
 import re
-import resource
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from studies import ONE_JOB_NO_PLOTS, run_study
+from usage import Usage, measure
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,6 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Usage:
-    cpu_seconds: float
-    peak_megabytes: float
-    output: str
-
-
-@dataclass(frozen=True)
 class Run:
     usage: Usage
     cycles: int
@@ -56,18 +50,6 @@ class Run:
     @property
     def cycles_per_second(self) -> float:
         return self.cycles / self.usage.cpu_seconds
-
-
-def measure(command: list[str], folder: Path) -> Usage:
-    """GNU time reads the peak, because a child of this interpreter would inherit the interpreter's own."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(
-        ["time", "--format=%M", f"--output={folder / 'peak'}", *command],
-        cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False,
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Usage(cpu, int((folder / "peak").read_text().split()[-1]) / 1024, done.stdout)
 
 
 def write_configuration(folder: Path, case: Case, period: int, sim_type: str) -> None:
@@ -121,14 +103,6 @@ def run_torfly(binary: Path, case: Case, period: int, options: Sequence[str] = (
                                   cwd=folder, capture_output=True, text=True, check=False)
         if imported.returncode != 0:
             raise RuntimeError(imported.stderr)
-        (folder / "case.yaml").write_text(imported.stdout)
-        usage = measure([str(binary.resolve()), "run", "case.yaml", "--jobs", "1", "--no-plots", "--out", "out",
-                         *options], folder)
-        results = folder / "out" / "results.csv"
-        if not results.exists():
-            raise RuntimeError(usage.output)
-        row = next(csv.DictReader(results.read_text().splitlines()))
-    if row["status"] not in ("ok", "saturated"):
-        raise RuntimeError(f"{case} ended as {row['status']}: {row['note']}")
+        usage, [row] = run_study(binary, folder, imported.stdout, [*ONE_JOB_NO_PLOTS, *options])
     return Run(usage, int(row["cycles"]), float(row["accepted"]),
                float(row["latency_cycles"]) if row["latency_cycles"] else None)

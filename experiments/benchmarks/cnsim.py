@@ -6,7 +6,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from booksim import Case, Run, measure
+from booksim import Case, Run
+from usage import measure
 
 
 def supports(case: Case) -> bool:

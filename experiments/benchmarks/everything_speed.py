@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import everything_inputs as inputs
-from booksim import Usage, measure
 from studies import Study, dragonfly, grid, print_header, print_row, rows_of, run_study, write_study
+from usage import Usage, measure, median_seconds, most_megabytes
 
 Pair = tuple[Study, Study]
 SMALL_TORI: Pair = grid("8x8"), grid("25x26")
@@ -279,8 +279,7 @@ class Timing:
 
 def time_case(case: Case, rounds: int) -> Timing:
     by_size = [[case.run(size) for _ in range(rounds)] for size in (0, 1)]
-    return Timing(case.name, [statistics.median(usage.cpu_seconds for usage in runs) for runs in by_size],
-                  [max(usage.peak_megabytes for usage in runs) for runs in by_size])
+    return Timing(case.name, list(map(median_seconds, by_size)), list(map(most_megabytes, by_size)))
 
 
 def print_group(group: str, timings: list[Timing]) -> None:

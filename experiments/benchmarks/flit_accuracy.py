@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from booksim import Case, run_booksim, run_torfly
+from studies import BUILT_TORFLY, print_header, print_row
 
 # Each case is at a moderate load, and comes with a load a little past its saturation.
 CASES: list[tuple[Case, float]] = [
@@ -53,16 +54,15 @@ UNMODELLED: list[tuple[Case, float]] = [
 TABLES = {"plain": (CASES, 6000), "variants": (VARIANTS, 2000), "unmodelled": (UNMODELLED, 2000)}
 
 
-def compared(ours: float | None, theirs: float | None, digits: int) -> str:
+def compared(ours: float | None, theirs: float | None, digits: int) -> list[str]:
     if ours is None or theirs is None:
         raise RuntimeError("a case that should be stable saturated")
-    return f"{theirs:.{digits}f} | {ours:.{digits}f} | {ours / theirs - 1:+.1%}"
+    return [f"{theirs:.{digits}f}", f"{ours:.{digits}f}", f"{ours / theirs - 1:+.1%}"]
 
 
 def print_table(booksim: Path, torfly: Path, cases: list[tuple[Case, float]], usual_period: int) -> None:
-    print("| Network | Pattern | Packet | VCs x buffer | Load | BookSim latency | torfly | Gap "
-          "| Overload | BookSim accepted | torfly | Gap |")
-    print("|---" * 12 + "|")
+    print_header("Network", "Pattern", "Packet", "VCs x buffer", "Load", "BookSim latency", "torfly", "Gap",
+                 "Overload", "BookSim accepted", "torfly", "Gap")
     for case, overload in cases:
         # A ring has so few packets that it needs far longer for the same precision.
         period = usual_period * (20 if case.dimensions == 1 else 1)
@@ -72,15 +72,15 @@ def print_table(booksim: Path, torfly: Path, cases: list[tuple[Case, float]], us
         accepted = compared(run_torfly(torfly, overloaded, period).accepted,
                             run_booksim(booksim, overloaded, period).accepted, 3)
         network = ", ".join([case.network, *(f"`{text}`" for text in (case.routing, case.further) if text)])
-        print(f"| {network} | {case.pattern} | {case.packet} | {case.vcs} x {case.buffer} | {case.load} "
-              f"| {latency} | {overload} | {accepted} |", flush=True)
+        print_row(network, case.pattern, str(case.packet), f"{case.vcs} x {case.buffer}", str(case.load),
+                  *latency, str(overload), *accepted)
     print()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("booksim", type=Path, help="a BookSim 2 binary, built elsewhere")
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
+    parser.add_argument("--torfly", type=Path, default=BUILT_TORFLY)
     parser.add_argument("--table", choices=list(TABLES), action="append", help="only this table; may be repeated")
     parser.add_argument("--period", type=int, help="a quarter of the cycles of each run")
     options = parser.parse_args()

@@ -4,13 +4,13 @@
 from __future__ import annotations
 
 import argparse
-import csv
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from booksim import Case, run_torfly
+from studies import BUILT_TORFLY, print_header, print_row, read_csv
 
 HERE = Path(__file__).parent
 COLOURS = ["#0072b2", "#d55e00", "#009e73"]
@@ -29,7 +29,7 @@ Curves = dict[Case, list[Point]]
 
 def stored_curves() -> Curves:
     curves: Curves = {}
-    for row in csv.DictReader((HERE / "booksim_curves.csv").read_text().splitlines()):
+    for row in read_csv(HERE / "booksim_curves.csv"):
         case = Case(int(row["side"]), int(row["dimensions"]), packet=8, load=0, vcs=int(row["vcs"]),
                     pattern=row["pattern"], routing=row["routing"])
         curves.setdefault(case, []).append(
@@ -91,24 +91,22 @@ def draw(figure: Path, ours: Curves, theirs: Curves) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--torfly", type=Path, default=HERE.parents[1] / "build" / "torfly")
+    parser.add_argument("--torfly", type=Path, default=BUILT_TORFLY)
     parser.add_argument("--figure", type=Path, default=HERE / "curves.svg")
     options = parser.parse_args()
 
     theirs = stored_curves()
     ours: Curves = {}
-    print("| Network | Routing | Pattern | VCs | Widest latency gap | BookSim saturation | torfly | Gap "
-          "| Widest gap with `via: group` |")
-    print("|---" * 9 + "|")
+    print_header("Network", "Routing", "Pattern", "VCs", "Widest latency gap", "BookSim saturation", "torfly", "Gap",
+                 "Widest gap with `via: group`")
     for case, curve in theirs.items():
         loads = [point.load for point in curve]
         ours[case] = simulate(options.torfly, case, with_loads_between(curve))
         alike = [point for point in ours[case] if point.load in loads]
         via_group = (f"{widest_gap(simulate(options.torfly, case, loads, VIA_GROUP), curve):+.1%}"
                      if case.routing == "ugal" else "")
-        print(f"| {case.network} | {case.routing} | {case.pattern} | {case.vcs} | {widest_gap(alike, curve):+.1%} "
-              f"| {saturation(curve):.3f} | {saturation(alike):.3f} | {saturation(alike) / saturation(curve) - 1:+.1%} "
-              f"| {via_group} |", flush=True)
+        print_row(case.network, str(case.routing), case.pattern, str(case.vcs), f"{widest_gap(alike, curve):+.1%}",
+                  f"{saturation(curve):.3f}", f"{saturation(alike):.3f}", f"{saturation(alike) / saturation(curve) - 1:+.1%}", via_group)
     draw(options.figure, ours, theirs)
 
 

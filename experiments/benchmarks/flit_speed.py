@@ -8,6 +8,8 @@ from pathlib import Path
 
 from booksim import Case, Run, run_booksim, run_torfly
 from cnsim import run_cnsim, supports
+from studies import print_header, print_row
+from usage import most_megabytes
 
 # Each case with a quarter of the cycles that both simulators run: several seconds of BookSim.
 CASES: list[tuple[Case, int]] = [
@@ -33,13 +35,8 @@ def median_speed(runs: list[Run]) -> float:
     return statistics.median(run.cycles_per_second for run in runs)
 
 
-def peak(runs: list[Run]) -> float:
-    return max(run.usage.peak_megabytes for run in runs)
-
-
 def compare(torfly: Path, peer: str, run_peer: Callable[[Case, int], Run], cases: list[tuple[Case, int]], rounds: int) -> None:
-    print(f"| Network | Packet | Load | Cycles | {peer} cycles/s | torfly cycles/s | Ratio | {peer} MB | torfly MB |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    print_header("Network", "Packet", "Load", "Cycles", f"{peer} cycles/s", "torfly cycles/s", "Ratio", f"{peer} MB", "torfly MB")
     ratios: list[float] = []
     for case, period in cases:
         theirs: list[Run] = []
@@ -50,8 +47,9 @@ def compare(torfly: Path, peer: str, run_peer: Callable[[Case, int], Run], cases
         if abs(ours[0].accepted / theirs[0].accepted - 1) > 0.05:
             raise RuntimeError(f"{case} is not the same work: accepted {ours[0].accepted} and {theirs[0].accepted}")
         ratios.append(median_speed(ours) / median_speed(theirs))
-        print(f"| {case.network} | {case.packet} | {case.load} | {4 * period:,} | {median_speed(theirs):,.0f} "
-              f"| {median_speed(ours):,.0f} | {ratios[-1]:.1f} | {peak(theirs):.0f} | {peak(ours):.0f} |", flush=True)
+        print_row(case.network, str(case.packet), str(case.load), f"{4 * period:,}",
+                  *(f"{median_speed(runs):,.0f}" for runs in (theirs, ours)), f"{ratios[-1]:.1f}",
+                  *(f"{most_megabytes(run.usage for run in runs):.0f}" for runs in (theirs, ours)))
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}, least {min(ratios):.1f}")
 
 

@@ -2,62 +2,31 @@
 
 from __future__ import annotations
 
-import csv
 import math
 import random
 import re
-
-import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-from booksim import Usage, measure
+from studies import Study, dragonfly, grid, median_run, print_header, print_row
+from usage import Usage, measure, median_seconds, most_megabytes
 
 # Sides, and whether smpirun finishes within minutes.
 TORI: list[tuple[tuple[int, ...], bool]] = [((16, 16), True), ((8, 8, 8), True), ((32, 32), False)]
 # SimGrid's cluster has only links, so hosts and routers take no time here either.
-LINKS_ONLY = "link: {bandwidth: 10GB/s, latency: 100ns}\nhost: {startup: 0, latency: 0}\nrouter: {delay: 0, setup: 0}\n"
+LINKS_ONLY: Study = {"link": {"bandwidth": "10GB/s", "latency": "100ns"}, "host": {"startup": 0, "latency": 0},
+                     "router": {"delay": 0, "setup": 0}}
 SMPI_SETTINGS = [
     "network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0", "surf/precision:1e-15",
     "smpi/simulate-computation:no", "smpi/wtime:0", "smpi/privatization:no", "contexts/stack-size:256", "smpi/alltoall:pair",
 ]
-DRAGONFLY = "{name: dragonfly, p: 4, a: 8, h: 4}"
 IRREGULAR_RANKS = 32 * 32
 
 
-@dataclass(frozen=True)
-class Run:
-    usage: Usage
-    time_ns: float
-    algorithm: str = ""
-
-
-def seconds(runs: list[Run]) -> float:
-    return statistics.median(run.usage.cpu_seconds for run in runs)
-
-
-def peak(runs: list[Run]) -> float:
-    return max(run.usage.peak_megabytes for run in runs)
-
-
-def run_torfly(torfly: Path, study: str, trace: str = "") -> Run:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        (folder / "case.yaml").write_text("model: flow\n" + study)
-        (folder / "case.trace").write_text(trace)
-        usage = measure([str(torfly.resolve()), "run", "case.yaml", "--jobs", "1", "--no-plots", "--out", "out"], folder)
-        results = folder / "out" / "results.csv"
-        row = next(csv.DictReader(results.read_text().splitlines())) if results.exists() else {}
-    if row.get("status") != "ok":
-        raise RuntimeError(usage.output)
-    return Run(usage, float(row["time_ns"]), row.get("algorithm", ""))
-
-
-def run_smpirun(smpirun: Path, sides: tuple[int, ...], update: str) -> Run:
-    """Compiling the program is not part of the measured process."""
+def run_smpirun(smpirun: Path, sides: tuple[int, ...], update: str) -> tuple[Usage, float]:
+    """With the simulated nanoseconds. Compiling the program is not part of the measured process."""
     ranks = math.prod(sides)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -75,33 +44,34 @@ def run_smpirun(smpirun: Path, sides: tuple[int, ...], update: str) -> Run:
     found = re.search(r"time_ns (\d+)", usage.output)
     if not found:
         raise RuntimeError(f"smpirun printed no time:\n{usage.output[-2000:]}")
-    return Run(usage, float(found[1]))
+    return usage, float(found[1])
 
 
-def collective(topology: str, settings: str) -> str:
-    return f"study: collective\ntopology: {topology}\ncollective: {{{settings}}}\n"
+def collective(topology: Study, **settings: str) -> Study:
+    return {"study": "collective", "model": "flow", "topology": topology, "collective": settings}
 
 
 def report_alltoall(torfly: Path, smpirun: Path | None, rounds: int) -> None:
-    print("| Torus | torfly s | MB | Simulated us | smpirun s, Lazy | Full | MB | Simulated us | Ratio to the faster |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    print_header("Torus", "torfly s", "MB", "Simulated us", "smpirun s, Lazy", "Full", "MB", "Simulated us", "Ratio to the faster")
     for sides, feasible in TORI:
         name = "x".join(map(str, sides))
-        study = LINKS_ONLY + collective(f"{{name: torus, dims: {name}}}",
-                                        "op: alltoall, algorithm: pairwise, size: 64KiB, sync: none")
-        ours: list[Run] = []
-        lazy: list[Run] = []
-        full: list[Run] = []
+        study = {**LINKS_ONLY, **collective(grid(name), op="alltoall", algorithm="pairwise", size="64KiB", sync="none")}
+        ours: list[Usage] = []
+        lazy: list[Usage] = []
+        full: list[Usage] = []
         for _ in range(rounds):
-            ours.append(run_torfly(torfly, study))
+            usage, row = median_run(torfly, study, 1)
+            ours.append(usage)
             if smpirun and feasible:
-                lazy.append(run_smpirun(smpirun, sides, "Lazy"))
-                full.append(run_smpirun(smpirun, sides, "Full"))
-        theirs = "| | | | |"
+                usage, their_ns = run_smpirun(smpirun, sides, "Lazy")
+                lazy.append(usage)
+                full.append(run_smpirun(smpirun, sides, "Full")[0])
+        theirs = [""] * 5
         if lazy:
-            theirs = (f"{seconds(lazy):.2f} | {seconds(full):.2f} | {peak(lazy):.0f} | {lazy[0].time_ns / 1000:,.0f} "
-                      f"| {min(seconds(lazy), seconds(full)) / seconds(ours):.1f} |")
-        print(f"| {name} | {seconds(ours):.2f} | {peak(ours):.0f} | {ours[0].time_ns / 1000:,.0f} | {theirs}", flush=True)
+            seconds = [median_seconds(lazy), median_seconds(full)]
+            theirs = [*(f"{one:.2f}" for one in seconds), f"{most_megabytes(lazy):.0f}", f"{their_ns / 1000:,.0f}",
+                      f"{min(seconds) / median_seconds(ours):.1f}"]
+        print_row(name, f"{median_seconds(ours):.2f}", f"{most_megabytes(ours):.0f}", f"{float(row['time_ns']) / 1000:,.0f}", *theirs)
 
 
 def random_partners(iterations: int, partners: int, size: Callable[[random.Random], int]) -> str:
@@ -120,32 +90,33 @@ def random_partners(iterations: int, partners: int, size: Callable[[random.Rando
 
 
 def report_irregular(torfly: Path, rounds: int) -> None:
-    replay = "program: {name: simgrid-trace, path: case.trace}"
+    def halo(size: str) -> Study:
+        return {"mapping": "random", "program": {"name": "halo", "size": size, "iterations": 5}}
+
+    replay: Study = {"program": {"name": "simgrid-trace", "path": "trace"}}
     cases = [
-        ("Halo, randomly mapped, 4 KiB", "mapping: random\nprogram: {name: halo, size: 4KiB, iterations: 5}", ""),
-        ("The same, 64 KiB", "mapping: random\nprogram: {name: halo, size: 64KiB, iterations: 5}", ""),
+        ("Halo, randomly mapped, 4 KiB", halo("4KiB"), ""),
+        ("The same, 64 KiB", halo("64KiB"), ""),
         ("One random partner, 64 KiB", replay, random_partners(20, 1, lambda _: 65536)),
         ("Four random partners, 64 B to 1 MiB", replay, random_partners(5, 4, lambda draws: int(2 ** draws.uniform(6, 20)))),
     ]
     messages = 20 * IRREGULAR_RANKS
-    print(f"| {messages:,} messages on a 32x32 torus | CPU s | Messages a second | MB |\n|---|---|---|---|")
+    print_header(f"{messages:,} messages on a 32x32 torus", "CPU s", "Messages a second", "MB")
     for name, program, trace in cases:
-        study = f"study: program\ntopology: {{name: torus, dims: 32x32}}\n{program}\n"
-        runs = [run_torfly(torfly, study, trace) for _ in range(rounds)]
-        print(f"| {name} | {seconds(runs):.2f} | {messages / seconds(runs):,.0f} | {peak(runs):.0f} |", flush=True)
+        usage, _ = median_run(torfly, {"study": "program", "model": "flow", "topology": grid("32x32"), **program}, rounds, trace)
+        print_row(name, f"{usage.cpu_seconds:.2f}", f"{messages / usage.cpu_seconds:,.0f}", f"{usage.peak_megabytes:.0f}")
 
 
 def report_large(torfly: Path, rounds: int) -> None:
     cases = [
-        ("Broadcast, 64 KiB, 256x256 torus",
-         collective("{name: torus, dims: 256x256}", "op: broadcast, algorithm: binomial, size: 64KiB")),
-        ("`auto` allgather, 1 MiB, dragonfly of 1,056 hosts", collective(DRAGONFLY, "op: allgather, size: 1MiB")),
-        ("`auto` alltoall, the same", collective(DRAGONFLY, "op: alltoall, size: 1MiB")),
+        ("Broadcast, 64 KiB, 256x256 torus", collective(grid("256x256"), op="broadcast", algorithm="binomial", size="64KiB")),
+        ("`auto` allgather, 1 MiB, dragonfly of 1,056 hosts", collective(dragonfly(4), op="allgather", size="1MiB")),
+        ("`auto` alltoall, the same", collective(dragonfly(4), op="alltoall", size="1MiB")),
     ]
-    print("| Collective | Algorithm | CPU s | MB |\n|---|---|---|---|")
+    print_header("Collective", "Algorithm", "CPU s", "MB")
     for name, study in cases:
-        runs = [run_torfly(torfly, study) for _ in range(rounds)]
-        print(f"| {name} | `{runs[0].algorithm}` | {seconds(runs):.2f} | {peak(runs):.0f} |", flush=True)
+        usage, row = median_run(torfly, study, rounds)
+        print_row(name, f"`{row['algorithm']}`", f"{usage.cpu_seconds:.2f}", f"{usage.peak_megabytes:.0f}")
 
 
 def report(torfly: Path, smpirun: Path | None, rounds: int) -> None:

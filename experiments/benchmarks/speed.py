@@ -15,6 +15,7 @@ import flow_speed
 import routing_speed
 import sweep_speed
 import synthesis_speed
+from studies import BUILT_TORFLY
 
 
 def parts(options: argparse.Namespace) -> dict[str, Callable[[], None] | None]:
@@ -37,7 +38,7 @@ def parts(options: argparse.Namespace) -> dict[str, Callable[[], None] | None]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all")
-    parser.add_argument("--torfly", type=Path, default=Path(__file__).parents[2] / "build" / "torfly")
+    parser.add_argument("--torfly", type=Path, default=BUILT_TORFLY)
     for peer in ("booksim", "cnsim", "tacos"):
         parser.add_argument(f"--{peer}", type=Path, help="its binary, built elsewhere; see README.md")
     parser.add_argument("--smpirun", type=Path, default=shutil.which("smpirun"), help="with smpicc beside it; by default from PATH")
