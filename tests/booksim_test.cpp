@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "refusal.hpp"
 #include "support.hpp"
-#include "torfly/errors.hpp"
 #include "torfly/study.hpp"
 
 namespace torfly::test {
@@ -35,13 +35,8 @@ std::set<std::string> reported(const std::string& configuration) {
   return keys;
 }
 
-std::string refusal(const std::string& configuration, const std::vector<std::string>& overrides = {}) {
-  try {
-    imported(configuration, overrides);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
+std::string import_refusal(const std::string& configuration, const std::vector<std::string>& overrides = {}) {
+  return refusal_of([&] { imported(configuration, overrides); });
 }
 
 TEST(BookSim, TheDefaultTorusHasItsLatency) {
@@ -240,11 +235,11 @@ TEST(BookSim, BadInputNamesItsLineAndCause) {
            {"traffic = hotspot(3;", "traffic: 'hotspot(3' has brackets that do not match"},
            {"traffic = bitrev; k = 6;", "traffic: 'bitrev' needs a power of two"},
            {"injection_rate = 1.5;", "injection_rate: '1.5' counts packets a cycle, and is out of range"}}) {
-    EXPECT_TRUE(contains(refusal(small_torus + third_line), "case.cfg:3: " + message));
+    EXPECT_TRUE(contains(import_refusal(small_torus + third_line), "case.cfg:3: " + message));
   }
-  EXPECT_TRUE(
-      contains(refusal(""), "case.cfg: routing_function: 'none' (BookSim's default) cannot be imported"));
-  EXPECT_TRUE(contains(refusal(small_torus, {"k"}), "command line: expected '='"));
+  EXPECT_TRUE(contains(import_refusal(""),
+                       "case.cfg: routing_function: 'none' (BookSim's default) cannot be imported"));
+  EXPECT_TRUE(contains(import_refusal(small_torus, {"k"}), "command line: expected '='"));
 }
 
 TEST(BookSim, TheCommandPrintsTheStudyAndItsNotesApart) {

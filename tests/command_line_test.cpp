@@ -100,8 +100,9 @@ TEST(JobPool, ACrashEndsOnlyItsOwnJob) {
 
 TEST_F(CommandLine, BadInputExitsTwoWithOneLineAndWritesNothing) {
   write("s.yaml", sizes + "modle: flit\n");
+  write("good.yaml", sizes);
   for (const char* arguments : {"run s.yaml", "check s.yaml", "run absent.yaml", "run", "", "fly",
-                                "run s.yaml --jobs 0", "list routing fast"}) {
+                                "run good.yaml --jobs 0", "list routing fast"}) {
     const Outcome outcome = torfly(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;

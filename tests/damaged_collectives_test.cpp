@@ -31,17 +31,15 @@ TEST(BreadthFirst, MeetsTheVolumeBoundOnUnequalSides) {
 
 TEST(BreadthFirst, StaysWithinTwoPercentOfTheBoundAfterFiveLinksFail) {
   const Table table = gossip("16x16", {"faults.random_links=5", "sweep.seed={from: 1, to: 20, step: 1}"});
-  std::vector<double> ratios;
   for (std::size_t row = 0; row < 20; ++row) {
     const Machine machine = machine_of(fmt::format(
         "topology: {{name: torus, dims: 16x16}}\nfaults: {{random_links: 5}}\nseed: {}", row + 1));
     std::vector<double> degrees(256);
     machine.topology->for_each_working_link([&](const Link& link) { ++degrees[raw(link.from)]; });
-    ratios.push_back(value(table, row, "volume") / (255 / std::ranges::min(degrees)));
+    const double ratio = value(table, row, "volume") / (255 / std::ranges::min(degrees));
+    EXPECT_GE(ratio, 1 - 1e-9) << row;
+    EXPECT_LE(ratio, 1.02) << row;
   }
-  std::ranges::sort(ratios);
-  EXPECT_GE(ratios.front(), 1 - 1e-9);
-  EXPECT_LE(ratios[10], 1.02);
 }
 
 // By Hall's theorem, the deadline is set by the set of links that is worst off with the work only it can do.

@@ -2,6 +2,7 @@
 
 #include "analysis/routing_waits.hpp"
 #include "random_traffic.hpp"
+#include "refusal.hpp"
 #include "route_oracle.hpp"
 #include "support.hpp"
 
@@ -86,19 +87,6 @@ TEST(DeadlockProof, WhatItCallsFreeNeverDeadlocksAndSomeOfTheRestDoes) {
   });
   EXPECT_GT(free_with_fewer, 10);
   EXPECT_GT(deadlocks, 10);
-}
-
-Waits waits_by_enumeration(const Machine& machine) {
-  Waits waits;
-  const Each<RouterId> routers{machine.topology->router_count()};
-  for (const RouterId from : routers) {
-    for (const RouterId to : routers) {
-      for_each_route(machine, from, to, [&](const Route& route, double /*chance*/) {
-        for (std::size_t i = 1; i < route.size(); ++i) waits.after[route[i - 1]].insert(route[i]);
-      });
-    }
-  }
-  return waits;
 }
 
 void expect_cycle_of(const Waits& waits, const std::vector<VirtualChannel>& cycle) {
@@ -214,7 +202,7 @@ TEST(DeadlockCheck, RefusesTooFewVcsAndAcceptsWhatIsProvedFree) {
   const std::string dragonfly = traffic + "topology: {name: dragonfly, p: 2, a: 4, h: 2}\n";
   EXPECT_TRUE(contains(refusal(dragonfly + "router: {flow_control: packet-buffers}"),
                        "can deadlock with any number of virtual channels, by a cycle of"));
-  EXPECT_EQ(refusal(traffic + "topology: {name: torus, dims: 3x3}\nrouter: {vcs: 1}"), "");
+  EXPECT_EQ(refusal(traffic + "topology: {name: torus, dims: 3x3}\nrouter: {vcs: 1}"), "accepted");
   const std::string bubble = traffic + "topology: {name: torus, dims: 4x4}\nrouting: bubble\n";
   EXPECT_TRUE(contains(refusal(bubble + "router: {buffer: 15}"), "give at least 16"));
   EXPECT_TRUE(contains(refusal(bubble + "router: {switching: wormhole}"), "use cut-through"));

@@ -8,6 +8,7 @@
 #include "analysis/link_load.hpp"
 #include "engine/traffic/packet_stream.hpp"
 #include "path_oracle.hpp"
+#include "refusal.hpp"
 #include "support.hpp"
 
 namespace torfly::test {

@@ -167,7 +167,7 @@ TEST(Fit, RegimesAreFewestAndNeverNegative) {
   });
 }
 
-TEST(Fit, AMeasuredClusterIsFittedAndSimulatedWithinTenPercent) {
+TEST(Fit, AMeasuredClusterIsFittedAndSimulatedWithinSixPercent) {
   const Rows rows = infiniband();
   const Fit fit = fit_regimes(rows);
   EXPECT_LE(fit.regimes.size(), 5U);
@@ -215,43 +215,6 @@ TEST(Fit, TheCommandClassifiesAndDraws) {
   EXPECT_TRUE(contains(outcome.out, R"("bound": "bandwidth")"));
   EXPECT_TRUE(contains(scratch.read("results/fit-osu/fit.svg"), "a step lies in here"));
   EXPECT_TRUE(contains(scratch.read("m.yaml"), "eager_limit: 16383B"));
-}
-
-const std::string with_regimes =
-    "study: collective\ntopology: {name: torus, dims: [8]}\n"
-    "host: {ports: 1, regimes: [{startup: 300ns}, {from: 1KiB, startup: 40ns, rate: 2GB/s}]}\n";
-
-TEST(Regimes, AllModelsChargeStartUpAndRateBySize) {
-  const Table table = run(with_regimes +
-                          "collective: {op: allgather, algorithm: ring}\n"
-                          "sweep: {collective.size: [256B, 4KiB], model: [analytic, flow, flit]}");
-  for (std::size_t row = 0; row < 6; ++row) {
-    EXPECT_NEAR(value(table, row, "time_ns"), 7 * (row < 3 ? 300 + 11 + 16 : 40 + 11 + 2048), 1e-3) << row;
-    EXPECT_LE(value(table, row, "bound_ns"), value(table, row, "time_ns"));
-  }
-}
-
-TEST(Regimes, FlowsThatShareALinkKeepTheirCap) {
-  const Table table =
-      run(with_regimes + "collective: {op: allgather, algorithm: recursive-doubling, size: 4KiB}");
-  // At most four flows of 2 GB/s share a link of 16 GB/s. The steps cross 1, 2 and 4 links.
-  EXPECT_NEAR(value(table, 0, "time_ns"), (3 * (40 + 6)) + (5 * 7) + (7 * 2048), 0.1);
-}
-
-TEST(Regimes, NothingIsIgnoredInSilence) {
-  const Scratch scratch;
-  scratch.write("s.yaml", with_regimes + "collective: {op: broadcast, size: 8B}");
-  for (const auto& [setting, message] :
-       {std::pair{"host.startup=2us", "has no effect beside host.regimes"},
-        {"study=traffic", "synthetic traffic has only packets"},
-        {"host.regimes=[{from: 8B, startup: 0}]", "start the first at 0B"},
-        {"host.regimes=[{startup: 0}, {startup: 0}]", "ascending"},
-        {"host.regimes=[{rate: 1GB/s}]", "host.regimes.startup: is missing"}}) {
-    EXPECT_TRUE(contains(scratch.torfly(fmt::format("check s.yaml --set '{}'", setting)).err, message));
-  }
-  EXPECT_EQ(scratch.torfly("run s.yaml --out a --no-plots").status, 0);
-  EXPECT_EQ(scratch.torfly("run a/study.resolved.yaml --out b --no-plots").status, 0);
-  EXPECT_EQ(scratch.read("a/results.csv"), scratch.read("b/results.csv"));
 }
 
 }  // namespace

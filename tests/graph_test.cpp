@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "path_oracle.hpp"
+#include "refusal.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
@@ -33,16 +34,12 @@ TEST(Graph, CablesDistancesAndTheFarthestPairMatchBruteForce) {
   check_property(100, [] {
     const Machine machine = pick_graph();
     const Topology& graph = *machine.topology;
-    graph.for_each_link([&](const Link& link) {
-      const Link back = graph.link(link.to, link.far_port);
-      EXPECT_TRUE(back.to == link.from && back.far_port == link.port);
-    });
+    expect_cables_and_distances(graph);
     const PathOracle oracle(graph);
     std::vector<std::uint32_t> farthest(graph.router_count());
     for (const RouterId from : Each<RouterId>{graph.router_count()}) {
       for (const RouterId to : Each<RouterId>{graph.router_count()}) {
         const RouterId any{pick(0, graph.router_count() - 1)};
-        EXPECT_EQ(graph.distance(from, to), oracle.distance(from, to));
         EXPECT_EQ(graph.distance(any, to), oracle.distance(any, to));
         farthest[raw(from)] = std::max(farthest[raw(from)], oracle.distance(from, to));
       }
@@ -61,15 +58,7 @@ TEST(Graph, NeitherItsRoutingNorArbitraryRoutesCanDeadlock) {
   check_property(100, [] {
     const Machine machine = pick_graph();
     expect_all_shortest_paths(machine);
-    const Topology& graph = *machine.topology;
-    Waits waits;
-    graph.for_each_link([&](const Link& link) {
-      graph.for_each_link_from(link.to, [&](const Link& next) {
-        for (VcClass held = 0; held < 3; ++held)
-          waits.after[{link.id, held}].insert({next.id, graph.class_after(link, next, held)});
-      });
-    });
-    EXPECT_FALSE(waits.has_cycle());
+    expect_safe_classes(*machine.topology);
   });
 }
 

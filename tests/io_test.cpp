@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-
 #include <set>
 
+#include "refusal.hpp"
 #include "study/io_settings.hpp"
 #include "support.hpp"
 
@@ -47,15 +47,6 @@ double expected_hops(const IoSettings& io) {
     }
   }
   return hops / amount;
-}
-
-std::string refusal(const std::string& keys) {
-  try {
-    run_on_torus(keys);
-    return "accepted";
-  } catch (const InputError& error) {
-    return error.what();
-  }
 }
 
 TEST(Io, ALoneRoundTripIsTwoLoneMessagesAndTheService) {
@@ -195,18 +186,20 @@ io: {load: 0.04, service: 100ns})");
 }
 
 TEST(Io, RefusesWhatCannotRun) {
-  EXPECT_TRUE(contains(refusal("io: {load: 0.1}\nrouter: {vcs: 3}"), "needs 4 virtual channels"));
-  EXPECT_TRUE(contains(refusal("io: {load: 0.1}\nrouter: {vcs: 1, allow_deadlock: true}"), "never share"));
-  EXPECT_TRUE(contains(refusal("io: {load: 0.1, failed: [0], random_failed: 7}"), "none of the 8 I/O nodes"));
-  EXPECT_TRUE(contains(refusal("io: {load: 0.1, failed: [1]}"), "not an I/O node"));
-  EXPECT_TRUE(contains(refusal("io: {priority: true}"), "io.load"));
-  EXPECT_TRUE(contains(refusal("io: {load: auto}"), "both auto"));
-  EXPECT_TRUE(contains(refusal("io: {load: 0}\ntraffic: {load: 0}"), "offer nothing"));
-  EXPECT_TRUE(contains(refusal("traffic: {load: 0}"), "without I/O"));
-  EXPECT_TRUE(contains(refusal("io: {load: 0.1, reply: 9}\nrouter: {switching: cut-through}"), "at least 9"));
-  EXPECT_TRUE(
-      contains(refusal("io: {load: 0.1}\ntraffic: {load: 0}\nrouting: dor\nfaults: {links: [[0, 1]]}"),
-               "shortest-path"));
+  const auto why = [](const std::string& keys) {
+    return refusal("study: traffic\n" + torus_with(quasi_perfect) + keys);
+  };
+  EXPECT_TRUE(contains(why("io: {load: 0.1}\nrouter: {vcs: 3}"), "needs 4 virtual channels"));
+  EXPECT_TRUE(contains(why("io: {load: 0.1}\nrouter: {vcs: 1, allow_deadlock: true}"), "never share"));
+  EXPECT_TRUE(contains(why("io: {load: 0.1, failed: [0], random_failed: 7}"), "none of the 8 I/O nodes"));
+  EXPECT_TRUE(contains(why("io: {load: 0.1, failed: [1]}"), "not an I/O node"));
+  EXPECT_TRUE(contains(why("io: {priority: true}"), "io.load"));
+  EXPECT_TRUE(contains(why("io: {load: auto}"), "both auto"));
+  EXPECT_TRUE(contains(why("io: {load: 0}\ntraffic: {load: 0}"), "offer nothing"));
+  EXPECT_TRUE(contains(why("traffic: {load: 0}"), "without I/O"));
+  EXPECT_TRUE(contains(why("io: {load: 0.1, reply: 9}\nrouter: {switching: cut-through}"), "at least 9"));
+  EXPECT_TRUE(contains(why("io: {load: 0.1}\ntraffic: {load: 0}\nrouting: dor\nfaults: {links: [[0, 1]]}"),
+                       "shortest-path"));
   EXPECT_THROW(run("study: traffic\ntopology: {name: torus, dims: 4x4}\nio: {load: 0.1}"), InputError);
 }
 

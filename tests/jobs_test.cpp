@@ -1,10 +1,10 @@
 // Several jobs on one network, against formulas and against the plain studies.
 #include <fmt/format.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 #include <array>
 
+#include "refusal.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
@@ -28,15 +28,6 @@ std::string broadcast_of(int bytes) {
 
 std::string crossing_at(double load) {
   return fmt::format("traffic: {{pattern: bit-complement, load: {}}}", load);
-}
-
-std::string refusal(const std::string& yaml, const std::vector<std::string>& overrides = {}) {
-  try {
-    run(yaml, overrides);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
 }
 
 TEST(Jobs, ThoseThatShareNoLinkAreNotSlowedAtAll) {
@@ -197,9 +188,9 @@ TEST(Jobs, RandomMixesFinishAndKeepTheirTimeAloneWhateverTheOthersSend) {
         pick(0, 99), pick({"1", "2", "all"}), pick({"alltoall", "allgather", "allreduce"}),
         pick({"barrier", "none"}), pick({an_alltoall, std::string("traffic: {load: 0.2, warmup: 500}")}));
     const Table table = run(study);
-    RC_ASSERT(value(table, 0, "time_ns") > 0);
-    RC_ASSERT(value(table, 2, "time_ns") > 0);
-    RC_ASSERT(value(table, 0, "alone_time_ns") == value(table, 2, "alone_time_ns"));
+    EXPECT_GT(value(table, 0, "time_ns"), 0) << study;
+    EXPECT_GT(value(table, 2, "time_ns"), 0) << study;
+    EXPECT_EQ(value(table, 0, "alone_time_ns"), value(table, 2, "alone_time_ns")) << study;
   });
 }
 
@@ -266,7 +257,7 @@ TEST(Jobs, BadInputNamesTheJobAndTheLine) {
       {good + "model: flow\n", "study.yaml:6: model: synthetic traffic runs only in the flit model"},
       {good + "model: analytic\n", "study.yaml:6: model"},
       {good + "io: {load: 0.1}\n", "study.yaml:6: io.load: cannot be combined with jobs"},
-      {interleaved(an_alltoall, an_alltoall) + "routing: min-adaptive\n", "flit"},
+      {interleaved(an_alltoall, an_alltoall) + "routing: min-adaptive\n", "routing: adapts to the queues"},
       {"study: jobs\ntopology: {name: mesh, dims: [4]}\n", "jobs: is missing"},
       {"study: jobs\ntopology: {name: mesh, dims: [4]}\njobs: 4\n", "study.yaml:3: jobs: must be a list"}};
   for (const auto& [yaml, message] : cases) EXPECT_TRUE(contains(refusal(yaml), message));

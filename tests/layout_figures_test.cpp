@@ -1,4 +1,4 @@
-// The charts of placements, interleavings and I/O, and the pictures of layouts and link loads.
+// The charts of placements, interleavings and traffic, and the pictures of layouts, link loads and deadlocks.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +7,9 @@
 #include "core/csv.hpp"
 #include "core/figure_files.hpp"
 #include "core/text.hpp"
+#include "made_up_results.hpp"
 #include "report/gnuplot.hpp"
+#include "report/saved_cycle.hpp"
 #include "report/saved_point.hpp"
 #include "support.hpp"
 #include "torfly/errors.hpp"
@@ -21,13 +23,9 @@ using Style = Chart::Style;
 using Pairs = std::vector<std::pair<double, double>>;
 using Names = std::vector<std::string>;
 
-/// The columns before `status` are the swept keys.
 std::vector<Chart> charts_of(const std::string& study, const std::string& csv) {
   const Table results = table_from_csv(csv);
-  Manifest manifest{.study = study};
-  for (std::size_t i = 0; results.columns.at(i) != "status"; ++i)
-    manifest.axes.push_back({results.columns[i]});
-  return charts_for(manifest, results);
+  return charts_for(manifest_of(study, results), results);
 }
 
 Names stems(const std::vector<Chart>& charts) {
@@ -104,6 +102,20 @@ TEST(TrafficCharts, LoadsThatASearchChoseStayAlongX) {
       "traffic", "router.vcs,status,offered,latency_cycles\n2,ok,0.1,20\n2,ok,0.2,30\n4,ok,0.15,21\n");
   ASSERT_EQ(stems(charts), Names{"latency"});
   EXPECT_EQ(samples(charts[0], Style::measured), (Pairs{{0.1, 20}, {0.2, 30}, {0.15, 21}}));
+}
+
+TEST(TrafficCharts, MarkTheBoundAndStackThePartsUpToTheLatency) {
+  const Table results =
+      run("study: traffic\ntopology: {name: torus, dims: 8}\ntraffic: {pattern: tornado, cycles: 2000}\n"
+          "sweep: {traffic.load: [0.05, 0.1]}");
+  const std::vector<Chart> charts = charts_for({.study = "traffic", .axes = {{"traffic.load"}}}, results);
+  ASSERT_EQ(charts.size(), 3);
+  EXPECT_EQ(charts[0].series.back().style, Chart::Style::throughput_bound);
+  EXPECT_NEAR(charts[0].series.back().samples.at(0).x, 1.0 / 3, 1e-9);
+  EXPECT_EQ(charts[2].series.size(), 4);
+  EXPECT_NEAR(charts[2].series.front().samples.at(1).y, value(results, 1, "latency_cycles"), 1e-6);
+  const std::string text = readable(results);
+  EXPECT_LT(text.find("\n\n"), text.find("queue_cycles"));
 }
 
 TEST(FigureNames, AreOnlyThoseThatTorflyWrites) {
@@ -259,6 +271,22 @@ TEST_F(PointPictures, TitlesStayText) {
   for (const char* figure : {"out/layout-0.svg", "out/heat-map-0.svg"})
     EXPECT_TRUE(contains(read(figure), "`touch ran` it's @a_b"));
   EXPECT_FALSE(fs::exists(path() / "ran"));
+}
+
+TEST(DeadlockFigure, FollowsTheCycleOnItsNetworkOrOnARingOfItsOwn) {
+  const Scratch scratch;
+  scratch.run(
+      "study: deadlock\ntopology: {name: torus}\nrouter: {vcs: 1}\nsweep: {topology.dims: [5x5, 300, 3]}");
+  const SavedCycle small = read_saved_cycle(scratch.path() / "out/points/0");
+  ASSERT_EQ(small.channels.size(), 5);
+  for (std::size_t i = 0; i < 5; ++i) {
+    EXPECT_EQ(small.network.links[small.channels[i].link].to,
+              small.network.links[small.channels[(i + 1) % 5].link].from);
+  }
+  const SavedCycle large = read_saved_cycle(scratch.path() / "out/points/1");
+  EXPECT_EQ(large.length, 300);
+  EXPECT_EQ(large.stands_for.size(), large.channels.size() + 1);
+  EXPECT_EQ(draw_figures(scratch.path() / "out").size(), 2);
 }
 
 }  // namespace

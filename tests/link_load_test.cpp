@@ -4,27 +4,16 @@
 
 #include <algorithm>
 
+#include "refusal.hpp"
+#include "route_oracle.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
 namespace {
 
-Table loads_of(const std::string& topology, const std::string& pattern, const std::string& more = "") {
+Table load_study(const std::string& topology, const std::string& pattern, const std::string& more = "") {
   return run(fmt::format("study: link-load\ntopology: {{{}}}\ntraffic: {{pattern: {}}}\n{}", topology,
                          pattern, more));
-}
-
-/// Enumerates whole paths, one pair at a time.
-void add_paths(const Machine& machine, RouterId at, RouterId target, RouteState state, double share,
-               std::vector<double>& loads) {
-  if (at == target) return;
-  std::vector<Hop> hops;
-  machine.routing->next_hops(at, target, state, hops);
-  for (const Hop& hop : hops) {
-    const Link link = machine.topology->link(at, hop.port);
-    loads[raw(link.id)] += share * hop.probability;
-    add_paths(machine, link.to, target, hop.state, share * hop.probability, loads);
-  }
 }
 
 TEST(LinkLoad, AllToAllMatchesExactCounts) {
@@ -43,7 +32,7 @@ TEST(LinkLoad, AllToAllMatchesExactCounts) {
                                              {"2x4", "plus", 6, 96},
                                              {"1x6", "split", 4.5, 54}}) {
     const Table table =
-        loads_of("name: torus, dims: " + known.dims, "all-to-all", "routing: {ties: " + known.ties + "}");
+        load_study("name: torus, dims: " + known.dims, "all-to-all", "routing: {ties: " + known.ties + "}");
     EXPECT_DOUBLE_EQ(value(table, 0, "max_load"), known.max) << known.dims;
     EXPECT_DOUBLE_EQ(value(table, 0, "total_load"), known.total) << known.dims;
     if (known.ties == "split") {
@@ -60,7 +49,7 @@ TEST(LinkLoad, ThroughputOfDimensionOrderOn8x8IsAsPublished) {
                                                    {"transpose", 2.0 / 7},
                                                    {"tornado", 1.0 / 3},
                                                    {"halo", 1}}) {
-    EXPECT_NEAR(value(loads_of("name: torus, dims: 8x8", pattern), 0, "throughput"), throughput, 1e-9)
+    EXPECT_NEAR(value(load_study("name: torus, dims: 8x8", pattern), 0, "throughput"), throughput, 1e-9)
         << pattern;
   }
 }
@@ -73,18 +62,19 @@ TEST(LinkLoad, DragonflyLoadsMatchTheirFormulas) {
   for (std::size_t row = 0; row < links.rows.size(); ++row) {
     EXPECT_EQ(value(links, row, "load"), links.cell(row, "kind") == "global" ? 16 : 17);
   }
-  EXPECT_DOUBLE_EQ(value(loads_of("name: dragonfly, p: 4, a: 8, h: 4", "next-group"), 0, "max_load"), 32);
+  EXPECT_DOUBLE_EQ(value(load_study("name: dragonfly, p: 4, a: 8, h: 4", "next-group"), 0, "max_load"), 32);
   EXPECT_DOUBLE_EQ(
-      value(loads_of("name: dragonfly, p: 4, a: 8, h: 4, groups: 9", "next-group"), 0, "max_load"), 8);
+      value(load_study("name: dragonfly, p: 4, a: 8, h: 4, groups: 9", "next-group"), 0, "max_load"), 8);
 }
 
 TEST(LinkLoad, BitPatternsAndHotspotsGoWhereTheyShould) {
   // On a line of 8 the total is the sum of |source - destination|.
-  EXPECT_EQ(value(loads_of("name: mesh, dims: [8]", "bit-reverse"), 0, "total_load"), 4 * 3);
-  EXPECT_EQ(value(loads_of("name: mesh, dims: [8]", "shuffle"), 0, "total_load"), 2 * (1 + 2 + 3));
+  EXPECT_EQ(value(load_study("name: mesh, dims: [8]", "bit-reverse"), 0, "total_load"), 4 * 3);
+  EXPECT_EQ(value(load_study("name: mesh, dims: [8]", "shuffle"), 0, "total_load"), 2 * (1 + 2 + 3));
   EXPECT_EQ(
-      value(loads_of("name: mesh, dims: [8]", "{name: hotspot, ranks: [7], fraction: 1}"), 0, "max_load"), 7);
-  EXPECT_EQ(value(loads_of("name: torus, dims: 8x8x8", "{name: halo, dims: [16, 32]}"), 0, "max_load"), 5);
+      value(load_study("name: mesh, dims: [8]", "{name: hotspot, ranks: [7], fraction: 1}"), 0, "max_load"),
+      7);
+  EXPECT_EQ(value(load_study("name: torus, dims: 8x8x8", "{name: halo, dims: [16, 32]}"), 0, "max_load"), 5);
 }
 
 TEST(LinkLoad, RandomPermutationSendsAndReceivesOneUnitEverywhere) {
@@ -109,13 +99,7 @@ TEST(LinkLoad, EqualsPathByPathEnumerationAndRespectsItsBound) {
     const Machine machine = machine_of(topology + "host: {ranks: " + pick({"1", "2"}) + "}");
     const std::string name = pick({"uniform", "all-to-all", "neighbor", "permutation", "bit-complement"});
     const Pattern pattern = factories<PatternFactory>().at(name).build(machine, {}, Seed{pick(0, 99)});
-    std::vector<double> expected(machine.topology->link_slots());
-    for (const Demand& demand : pattern.demands) {
-      for (std::uint32_t to = raw(demand.first); to < demand.end(); ++to) {
-        add_paths(machine, machine.router_of(demand.source), machine.router_of(Rank{to}), 0, demand.each,
-                  expected);
-      }
-    }
+    const std::vector<double> expected = loads_by_enumeration(machine, pattern);
     const LinkLoads loads = link_loads(machine, pattern);
     for (std::size_t link = 0; link < expected.size(); ++link) {
       ASSERT_NEAR(loads.by_link[link], expected[link], 1e-9) << topology << name;
@@ -134,11 +118,7 @@ class MatrixFile : public testing::Test {
                  0, "total_load");
   }
   std::string refusal(const std::string& content) const {
-    try {
-      return "accepted, as " + std::to_string(total_load(content));
-    } catch (const InputError& error) {
-      return error.what();
-    }
+    return refusal_of([&] { total_load(content); });
   }
 
  private:

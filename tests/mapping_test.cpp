@@ -5,7 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/link_load.hpp"
+#include "refusal.hpp"
+#include "search_oracle.hpp"
 #include "support.hpp"
 #include "torfly/study.hpp"
 
@@ -25,17 +26,7 @@ Numbers hosts_of(const std::string& yaml) {
 }
 
 double max_load(const std::string& yaml) {
-  const Scenario scenario = scenario_of(yaml);
-  return link_loads(scenario.machine, pattern_of(scenario)).max;
-}
-
-std::string refusal(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
+  return loads_of(yaml).max;
 }
 
 std::string torus(const std::string& dims, std::uint32_t ranks = 1) {
@@ -95,9 +86,10 @@ TEST(Mapping, BlocksFillTheSlotsInOrder) {
   EXPECT_TRUE(exported(torus("4", 16) + "mapping: {name: blocked, dims: [4, 4, 4], block: [4, 1, 4]}",
                        MappingFormat::cray)
                   .starts_with("0,1,2,3,16,17,18,19,32,33,34,35,48,49,50,51\n4,5,6,7,20,"));
-  EXPECT_TRUE(contains(refusal([] { hosts_of(torus("4, 4") + "mapping: {name: blocked, block: [3, 1]}"); }),
-                       "cannot cut a 4x4 grid"));
-  EXPECT_TRUE(contains(refusal([] { hosts_of(torus("4, 4") + "mapping: {name: blocked, dims: [3, 5]}"); }),
+  EXPECT_TRUE(
+      contains(refusal_of([] { hosts_of(torus("4, 4") + "mapping: {name: blocked, block: [3, 1]}"); }),
+               "cannot cut a 4x4 grid"));
+  EXPECT_TRUE(contains(refusal_of([] { hosts_of(torus("4, 4") + "mapping: {name: blocked, dims: [3, 5]}"); }),
                        "16 slots"));
 }
 
@@ -137,8 +129,8 @@ TEST(Mapping, RandomKeepsItsUnitTogetherAndNothingLarger) {
     for (const std::uint32_t size : {2, 4, 16}) EXPECT_EQ(keeps(hosts_of(yaml), size), size <= ranks) << unit;
     EXPECT_NE(hosts_of(yaml), hosts_of(yaml + "seed: 2")) << unit;
   }
-  EXPECT_TRUE(
-      contains(refusal([] { hosts_of(torus("4") + "mapping: {name: random, unit: group}"); }), "dragonfly"));
+  EXPECT_TRUE(contains(refusal_of([] { hosts_of(torus("4") + "mapping: {name: random, unit: group}"); }),
+                       "dragonfly"));
 }
 
 TEST(MappingFile, ARankOrderIsTheInverseOfAMapFile) {
@@ -157,7 +149,7 @@ TEST(MappingFile, MayHaveFewerRanksThanSlots) {
 }
 
 TEST(MappingFile, AnAmbiguousFileNeedsItsFormat) {
-  EXPECT_TRUE(contains(refusal([] { read(torus("4"), "1,0"); }), "map:1: could be"));
+  EXPECT_TRUE(contains(refusal_of([] { read(torus("4"), "1,0"); }), "map:1: could be"));
   EXPECT_EQ(read(torus("4"), "1,0", ", format: mapfile"), (Numbers{1}));
   EXPECT_EQ(read(torus("4"), "1,0", ", format: MPICH_RANK_ORDER"), (Numbers{1, 0}));
 }
@@ -180,7 +172,7 @@ TEST(MappingFile, AMistakeIsNamedWithItsLine) {
            {"3-0", "map:1: the range '3-0' runs backwards"},
            {"0-4000000000", "map:1: there is no rank 4000000000"},
            {"# nothing", "has no ranks"}}) {
-    EXPECT_TRUE(contains(refusal([&, text = content] { read(machine, text); }), message));
+    EXPECT_TRUE(contains(refusal_of([&, text = content] { read(machine, text); }), message));
   }
 }
 
@@ -198,7 +190,7 @@ TEST(MappingExport, ReadsBackAsTheSameMapping) {
 TEST(MappingExport, RefusesWhatOneFileCannotSay) {
   const Scratch scratch;
   const auto why = [](const std::string& yaml, MappingFormat format) {
-    return refusal([&] { exported(yaml, format); });
+    return refusal_of([&] { exported(yaml, format); });
   };
   const std::string gap = "mapping: {name: file, path: " + scratch.write("map", "0 0\n2 0").string() + "}";
   EXPECT_TRUE(contains(why(torus("4") + gap, MappingFormat::cray), "leaves one on node 1"));
@@ -232,17 +224,8 @@ TEST(MappingSearch, FindsWhatTryingEveryMappingFinds) {
         pick({torus("6"), torus("2, 3"), torus("3", 2), "topology: {name: mesh, dims: [3, 2]}\n",
               "topology: {name: dragonfly, p: 1, a: 2, h: 1}\n"}) +
         matrix(scratch, rows);
-    const Scenario scenario = scenario_of(yaml);
-    const Pattern pattern = pattern_of(scenario);
-    Machine machine = scenario.machine;
-    std::vector<HostId> hosts;
-    for (const std::uint32_t host : hosts_of(machine)) hosts.push_back(HostId{host});
-    double least = link_loads(machine, pattern).max;
-    while (std::ranges::next_permutation(hosts).found) {
-      machine.mapping = std::make_shared<Mapping>(*machine.topology, hosts);
-      least = std::min(least, link_loads(machine, pattern).max);
-    }
-    EXPECT_DOUBLE_EQ(max_load(yaml + "mapping: {name: search, effort: 0.2}"), least) << yaml << rows;
+    EXPECT_DOUBLE_EQ(max_load(yaml + "mapping: {name: search, effort: 0.2}"), least_load_of_any_mapping(yaml))
+        << yaml << rows;
   });
 }
 
@@ -269,9 +252,10 @@ TEST(MappingSearch, LeavesAlonePatternsThatNoMappingChanges) {
                      .mapping);
   }
   for (const std::string pattern : {"tornado", "transpose", "neighbor"}) {
-    EXPECT_TRUE(contains(
-        refusal([&] { machine_of(torus("4, 4") + "mapping: search\ntraffic: {pattern: " + pattern + "}"); }),
-        "where ranks sit"));
+    EXPECT_TRUE(contains(refusal_of([&] {
+                           machine_of(torus("4, 4") + "mapping: search\ntraffic: {pattern: " + pattern + "}");
+                         }),
+                         "where ranks sit"));
   }
 }
 

@@ -1,10 +1,9 @@
 #include "path_oracle.hpp"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <optional>
-
-#include "support.hpp"
-#include "torfly/study.hpp"
 
 namespace torfly::test {
 namespace {
@@ -88,13 +87,29 @@ void expect_all_shortest_paths(const Machine& machine) {
   EXPECT_LE(machine.routing->traits().vc_classes, 1 + (diameter / 2)) << topology.name();
 }
 
-std::string refusal(const std::string& yaml) {
-  try {
-    const Study study(Scratch().write("study.yaml", yaml));
-  } catch (const InputError& error) {
-    return error.what();
+void expect_cables_and_distances(const Topology& topology) {
+  SCOPED_TRACE(topology.name());
+  topology.for_each_link([&](const Link& link) {
+    const Link back = topology.link(link.to, link.far_port);
+    EXPECT_TRUE(back.to == link.from && back.far_port == link.port);
+    EXPECT_EQ(topology.link_between(link.from, link.to, topology.lane(link)).id, link.id);
+  });
+  const PathOracle oracle(topology);
+  for (const RouterId from : Each<RouterId>{topology.router_count()}) {
+    for (const RouterId to : Each<RouterId>{topology.router_count()})
+      ASSERT_EQ(topology.distance(from, to), oracle.distance(from, to));
   }
-  return "";
+}
+
+void expect_safe_classes(const Topology& topology) {
+  Waits waits;
+  topology.for_each_link([&](const Link& link) {
+    topology.for_each_link_from(link.to, [&](const Link& next) {
+      for (VcClass held = 0; held < 4; ++held)
+        waits.after[{link.id, held}].insert({next.id, topology.class_after(link, next, held)});
+    });
+  });
+  EXPECT_FALSE(waits.has_cycle()) << topology.name();
 }
 
 }  // namespace torfly::test

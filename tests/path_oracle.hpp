@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <set>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -38,7 +37,10 @@ struct Waits {
 /// That every shortest path has the same chance and no other has any, in few classes that cannot deadlock.
 void expect_all_shortest_paths(const Machine& machine);
 
-/// The message with which a study is refused, or nothing.
-std::string refusal(const std::string& yaml);
+/// That each link has its twin in the other direction and is found by its ends, and that distances are right.
+void expect_cables_and_distances(const Topology& topology);
+
+/// That the classes which the topology gives to arbitrary routes cannot deadlock.
+void expect_safe_classes(const Topology& topology);
 
 }  // namespace torfly::test

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "analysis/link_failure.hpp"
+#include "route_oracle.hpp"
+#include "search_oracle.hpp"
 #include "support.hpp"
 #include "torfly/grid.hpp"
 
@@ -139,36 +141,27 @@ TEST(Processors, RoutesOverTheSameLinksAreOnePath) {
             4);
 }
 
-using Path = std::map<LinkId, int>;
-
-/// Every path that the rule allows, with its chance.
-void enumerate(const Machine& machine, RouterId at, RouterId target, RouteState state, Path path,
-               double chance, std::vector<std::pair<Path, double>>& paths) {
-  if (at == target) return paths.push_back({path, chance});
-  std::vector<Hop> hops;
-  machine.routing->next_hops(at, target, state, hops);
-  for (const Hop& hop : hops) {
-    const Link link = machine.topology->link(at, hop.port);
-    ++path[link.id];
-    enumerate(machine, link.to, target, hop.state, path, chance * hop.probability, paths);
-    path.erase(link.id);
-  }
-}
-
-using PathsByPair = std::vector<std::vector<std::pair<Path, double>>>;
+using Links = std::set<LinkId>;
+using PathsByPair = std::vector<std::vector<std::pair<Links, double>>>;
 
 PathsByPair all_paths(const Machine& machine) {
   PathsByPair pairs;
   for (const Rank from : Each<Rank>{machine.rank_count()}) {
     for (const Rank to : Each<Rank>{machine.rank_count()}) {
       if (machine.router_of(from) == machine.router_of(to)) continue;
-      enumerate(machine, machine.router_of(from), machine.router_of(to), 0, {}, 1, pairs.emplace_back());
+      pairs.emplace_back();
+      for_each_route(machine, machine.router_of(from), machine.router_of(to),
+                     [&](const Route& route, double chance) {
+                       Links links;
+                       for (const auto& [link, vc_class] : route) links.insert(link);
+                       pairs.back().emplace_back(links, chance);
+                     });
     }
   }
   return pairs;
 }
 
-LinkFailures without(const PathsByPair& pairs, const std::set<LinkId>& failed) {
+LinkFailures without(const PathsByPair& pairs, const Links& failed) {
   LinkFailures outcome;
   std::map<LinkId, double> loads;
   for (auto paths : pairs) {
@@ -179,7 +172,7 @@ LinkFailures without(const PathsByPair& pairs, const std::set<LinkId>& failed) {
     for (const auto& [path, chance] : paths) surviving += chance;
     outcome.pairs_cut_off += paths.empty() ? 1 : 0;
     for (const auto& [path, chance] : paths) {
-      for (const auto& [link, times] : path)
+      for (const LinkId link : path)
         outcome.max_load = std::max(outcome.max_load, loads[link] += chance / surviving);
     }
   }
@@ -207,7 +200,7 @@ TEST(Processors, LoadsPathsAndFailuresMatchAnEnumerationOfEveryPath) {
     });
     std::set<std::size_t> counts;
     for (const auto& routes : pairs)
-      counts.insert(std::map<Path, double>(routes.begin(), routes.end()).size());
+      counts.insert(std::map<Links, double>(routes.begin(), routes.end()).size());
 
     const Table table = run("study: placement\nsave: []\nplacement: {link_failure: true}\n" + yaml);
     EXPECT_NEAR(value(table, 0, "max_load"), without(pairs, {}).max_load, 1e-9);
@@ -246,18 +239,9 @@ TEST(Processors, SearchFindsWhatBruteForceDoes) {
                                           {"mesh, dims: 3x4", "dor"},
                                           {"dragonfly, p: 1, a: 3, h: 1", "minimal"}}) {
     const std::string yaml = fmt::format("topology: {{name: {}}}\nrouting: {}\n", topology, routing);
-    const auto load_of = [&](const std::string& processors) {
-      const Scenario scenario = scenario_of(yaml + "processors: " + processors);
-      return link_loads(scenario.machine, pattern_of(scenario)).max;
-    };
-    double best = 1e9;
-    for (std::uint32_t set = 0; set < 1U << machine_of(yaml).rank_count(); ++set) {
-      if (std::popcount(set) != 4) continue;
-      std::vector<int> nodes;
-      for (std::uint32_t rest = set; rest != 0; rest &= rest - 1) nodes.push_back(std::countr_zero(rest));
-      best = std::min(best, load_of(fmt::format("{{name: list, nodes: [{}]}}", fmt::join(nodes, ", "))));
-    }
-    EXPECT_NEAR(load_of("{name: search, count: 4}"), best, 1e-9) << topology;
+    EXPECT_NEAR(loads_of(yaml + "processors: {name: search, count: 4}").max,
+                least_load_of_any_processors(yaml, 4), 1e-9)
+        << topology;
   }
   EXPECT_NEAR(value(placed("5x5x5", "{name: search, count: 25, effort: 0.05}", "udr-clear"), 0, "max_load"),
               4, 1e-9);

@@ -1,24 +1,13 @@
 #include <fmt/format.h>
 
 #include "engine/mpi/mailbox.hpp"
+#include "scripted_program.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
 namespace {
 
 const std::string torus = "study: program\ntopology: {name: torus, dims: 4x4}\n";
-
-/// Start-up, latency and bytes, with the defaults.
-double lone(double bytes, int hops = 1) {
-  return 1000 + (5 * hops) + 6 + (std::max(bytes, 16.0) / 16);
-}
-
-/// Tests hand in their programs through this.
-std::function<Task(Process&)> script;
-const Registration<ProgramFactory> scripted{{.name = "scripted"},
-                                            {[](const ProgramSite& site, const Arguments&) {
-                                              return Program{site.most_ranks, script};
-                                            }}};
 
 Table play(std::function<Task(Process&)> program, const std::string& settings = "", int ranks = 2) {
   script = std::move(program);
@@ -64,10 +53,11 @@ topology: {name: torus}
 program: {name: ring-shift}
 sweep: {topology.dims: [[1], [2], [3], 8x8], program.style: [sendrecv, ordered], program.size: [0, 8192, 8193, 1MiB]})");
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    // A lone rank that sends first waits for itself.
-    if (row >= 4 && row < 8) continue;
-    EXPECT_EQ(table.cell(row, "status"), "ok") << row;
-    EXPECT_EQ(table.cell(row, "note"), "") << row;
+    // A lone rank that sends first waits for itself, unless its message is buffered.
+    const bool waits_for_itself = row >= 4 && row < 8;
+    const bool stuck = waits_for_itself && value(table, row, "program.size") > 8192;
+    EXPECT_EQ(table.cell(row, "status"), stuck ? "deadlock" : "ok") << row;
+    EXPECT_EQ(table.cell(row, "note").empty(), !waits_for_itself) << row;
   }
   EXPECT_TRUE(contains(table.cell(7, "note"), "a cycle of 1 waiting rank"));
 }
@@ -152,10 +142,9 @@ TEST(Matching, NeverLetsAShortMessageOvertakeALongOne) {
     }
     const Status tagged = co_await mpi.recv(any_source, {1e6}, 9);
     require(tagged.size.value == 8 && tagged.source == Rank{0});
-    const std::vector<double> sizes = std::vector<double>(1, 8000);
     for (int i = 0; i < 3; ++i) {
       const Status status = co_await mpi.recv(Rank{0}, {1e6}, any_tag);
-      require(status.tag == 7 && status.size.value == (i == 0 ? sizes[0] : i == 1 ? 64 : 100000));
+      require(status.tag == 7 && status.size.value == (i == 0 ? 8000 : i == 1 ? 64 : 100000));
     }
     const Status nothing = co_await mpi.recv(null_process, {8});
     require(nothing.source == null_process && nothing.size.value == 0);

@@ -5,6 +5,7 @@
 #include "core/child_process.hpp"
 #include "core/csv.hpp"
 #include "core/text.hpp"
+#include "made_up_results.hpp"
 #include "report/findings.hpp"
 #include "support.hpp"
 #include "torfly/report.hpp"
@@ -14,14 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The columns before `status` are the swept keys.
 Sentences found_by(Sentences (*find)(const Manifest&, const Table&), const std::string& study,
                    const std::string& csv) {
   const Table results = table_from_csv(csv);
-  Manifest manifest{.study = study};
-  for (std::size_t i = 0; results.columns.at(i) != "status"; ++i)
-    manifest.axes.push_back({results.columns[i]});
-  return find(manifest, results);
+  return find(manifest_of(study, results), results);
 }
 
 const std::string sizes =

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
+#include "refusal.hpp"
 #include "study/resource_scores.hpp"
 #include "study/spare_scores.hpp"
 #include "support.hpp"
@@ -20,13 +22,8 @@ Table placed(const std::string& yaml) {
   return run("study: placement\n" + yaml);
 }
 
-std::string refusal(const std::string& yaml) {
-  try {
-    failed_processors(scenario_of(yaml));
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
+std::string layout_refusal(const std::string& yaml) {
+  return refusal_of([&] { failed_processors(scenario_of(yaml)); });
 }
 
 /// Computed with exact fractions by a separate program.
@@ -198,17 +195,18 @@ TEST(Resources, RemarksSayWhatWasReached) {
 }
 
 TEST(Resources, RefusalsNameWhatWorks) {
-  EXPECT_TRUE(contains(refusal(on_torus("8x11", "perfect")), "such as 10x10"));
-  EXPECT_TRUE(contains(refusal(on_torus("5x5x5", "perfect, t: 2")), "`search`"));
-  EXPECT_TRUE(contains(refusal(on_torus("7x11", "quasi-perfect, count: 9")), "use 7 or 11"));
-  EXPECT_TRUE(contains(refusal(on_torus("7x11", "quasi-perfect, t: 1")), "`relaxed`"));
-  EXPECT_TRUE(contains(refusal(on_torus("8x8", "quasi-perfect, t: 1, count: 8")), "only one"));
-  EXPECT_TRUE(contains(refusal(on_torus("6x6x6", "relaxed, t: 2")), "use t = 1"));
-  EXPECT_TRUE(contains(refusal(on_torus("8x8", "j-adjacent")), "such as 9x9"));
-  EXPECT_TRUE(contains(refusal(on_torus("8x8", "j-adjacent, j: 3")), "divides the 4"));
-  EXPECT_TRUE(contains(refusal(on_torus("5x5", "generalized, j: 5")), "lower j"));
-  EXPECT_TRUE(contains(refusal(on_torus("3x3", "search, count: 10")), "lower count"));
-  EXPECT_TRUE(contains(refusal("topology: {name: mesh, dims: 5x5}\nresources: perfect"), "needs a torus"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("8x11", "perfect")), "such as 10x10"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("5x5x5", "perfect, t: 2")), "`search`"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("7x11", "quasi-perfect, count: 9")), "use 7 or 11"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("7x11", "quasi-perfect, t: 1")), "`relaxed`"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("8x8", "quasi-perfect, t: 1, count: 8")), "only one"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("6x6x6", "relaxed, t: 2")), "use t = 1"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("8x8", "j-adjacent")), "such as 9x9"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("8x8", "j-adjacent, j: 3")), "divides the 4"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("5x5", "generalized, j: 5")), "lower j"));
+  EXPECT_TRUE(contains(layout_refusal(on_torus("3x3", "search, count: 10")), "lower count"));
+  EXPECT_TRUE(
+      contains(layout_refusal("topology: {name: mesh, dims: 5x5}\nresources: perfect"), "needs a torus"));
 }
 
 TEST(Resources, BoundsCountTheBallsOfTheNetworkAtHand) {
@@ -222,13 +220,15 @@ TEST(Resources, BoundsCountTheBallsOfTheNetworkAtHand) {
 }
 
 TEST(Resources, ExactConstructionsHoldOrAreRefused) {
-  check_property(200, [] {
+  std::set<std::string> built;
+  check_property(200, [&] {
     const std::string dims =
         fmt::format("{}x{}x{}", pick(2, 10), pick(1, 10), pick({"1", "1", "2", "3", "4"}));
     const std::string name = pick({"perfect, t", "j-adjacent, j", "generalized, t", "quasi-perfect, t"});
     const std::uint32_t number = pick(1, 3);
     const std::string yaml = on_torus(dims, fmt::format("{}: {}", name, number));
-    if (refusal(yaml) != "accepted") return;
+    if (layout_refusal(yaml) != "accepted") return;
+    built.insert(name);
     SCOPED_TRACE(yaml);
     const Scenario scenario = scenario_of(yaml);
     const Row row = score_resources(scenario);
@@ -241,6 +241,7 @@ TEST(Resources, ExactConstructionsHoldOrAreRefused) {
     EXPECT_EQ(row.at("max_cover"), row.at("min_cover"));
     EXPECT_TRUE(name.starts_with("generalized") || row.at("resources") == row.at("resources_bound"));
   });
+  EXPECT_EQ(built.size(), 4U);
 }
 
 TEST(ResourceSearch, ReachesKnownDominationNumbers) {
@@ -289,7 +290,7 @@ std::string pick_tiny_network() {
       "}\n";
   const std::string damaged = fmt::format("{}faults: {{random_nodes: {}, random_links: {}}}\nseed: {}\n",
                                           whole, pick(0, 1), pick(0, 2), pick(0, 99));
-  return refusal(damaged) == "accepted" ? damaged : whole;
+  return layout_refusal(damaged) == "accepted" ? damaged : whole;
 }
 
 /// Every set of working nodes, as a mask, and their distances.
@@ -403,9 +404,10 @@ TEST(Spares, TheMatchingIsTheBestOfAll) {
 
 TEST(Spares, WhatCannotBeReplacedIsRefused) {
   const std::string study = on_torus("5x5", "perfect");
-  EXPECT_TRUE(contains(refusal(study + "spares: {failed: [1], random_failed: 5}"), "too few spares: 6"));
-  EXPECT_TRUE(contains(refusal(study + "spares: {failed: [0]}"), "is a spare"));
-  EXPECT_TRUE(contains(refusal(study + "spares: {random_failed: 21}"), "the 20 processors"));
+  EXPECT_TRUE(
+      contains(layout_refusal(study + "spares: {failed: [1], random_failed: 5}"), "too few spares: 6"));
+  EXPECT_TRUE(contains(layout_refusal(study + "spares: {failed: [0]}"), "is a spare"));
+  EXPECT_TRUE(contains(layout_refusal(study + "spares: {random_failed: 21}"), "the 20 processors"));
 }
 
 }  // namespace

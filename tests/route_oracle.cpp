@@ -48,4 +48,30 @@ void for_each_route(const Machine& machine, RouterId from, RouterId to,
   Walker{machine, to, visit}.plan(from, 0, 1);
 }
 
+std::vector<double> loads_by_enumeration(const Machine& machine, const Pattern& pattern) {
+  std::vector<double> loads(machine.topology->link_slots());
+  for (const Demand& demand : pattern.demands) {
+    for (std::uint32_t to = raw(demand.first); to < demand.end(); ++to) {
+      for_each_route(machine, machine.router_of(demand.source), machine.router_of(Rank{to}),
+                     [&](const Route& route, double chance) {
+                       for (const auto& [link, vc_class] : route) loads[raw(link)] += demand.each * chance;
+                     });
+    }
+  }
+  return loads;
+}
+
+Waits waits_by_enumeration(const Machine& machine) {
+  Waits waits;
+  const Each<RouterId> routers{machine.topology->router_count()};
+  for (const RouterId from : routers) {
+    for (const RouterId to : routers) {
+      for_each_route(machine, from, to, [&](const Route& route, double /*chance*/) {
+        for (std::size_t i = 1; i < route.size(); ++i) waits.after[route[i - 1]].insert(route[i]);
+      });
+    }
+  }
+  return waits;
+}
+
 }  // namespace torfly::test

@@ -3,6 +3,7 @@
 #include "analysis/link_load.hpp"
 #include "model/transfers.hpp"
 #include "random_traffic.hpp"
+#include "refusal.hpp"
 #include "route_oracle.hpp"
 #include "support.hpp"
 #include "torfly/route_graph.hpp"
@@ -11,19 +12,6 @@ namespace torfly::test {
 namespace {
 
 const std::string small_dragonfly = "topology: {name: dragonfly, p: 2, a: 4, h: 2}\n";
-
-std::vector<double> loads_by_enumeration(const Machine& machine, const Pattern& pattern) {
-  std::vector<double> loads(machine.topology->link_slots());
-  for (const Demand& demand : pattern.demands) {
-    for (std::uint32_t to = raw(demand.first); to < demand.end(); ++to) {
-      for_each_route(machine, machine.router_of(demand.source), machine.router_of(Rank{to}),
-                     [&](const Route& route, double chance) {
-                       for (const auto& [link, vc_class] : route) loads[raw(link)] += demand.each * chance;
-                     });
-    }
-  }
-  return loads;
-}
 
 TEST(Legs, MergedLoadsAreThoseOfEveryRouteEnumerated) {
   check_property(200, [] {
@@ -217,7 +205,7 @@ TEST(MinusFirst, SaysWhichPairsItCannotServe) {
   EXPECT_TRUE(contains(
       refusal("study: collective\ncollective: {op: alltoall, size: 8, algorithm: direct}\n" + relative),
       "has no route from node"));
-  EXPECT_EQ(refusal("study: link-load\nrouting: minus-first\n" + small_dragonfly), "");
+  EXPECT_EQ(refusal("study: link-load\nrouting: minus-first\n" + small_dragonfly), "accepted");
 }
 
 TEST(UpDown, ServesWhatSurvivesOnOneVc) {

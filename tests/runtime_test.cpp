@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "engine/mpi/switch_tree.hpp"
+#include "refusal.hpp"
+#include "scripted_program.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
@@ -22,12 +24,6 @@ void expect_clean(const Table& table) {
     EXPECT_EQ(table.cell(row, "note"), "") << row;
   }
 }
-
-std::function<Task(Process&)> steps;
-const Registration<ProgramFactory> stepped{{.name = "stepped"},
-                                           {[](const ProgramSite& site, const Arguments&) {
-                                             return Program{site.most_ranks, steps};
-                                           }}};
 
 TEST(InNetwork, FollowsTheFormulaOfAPipeline) {
   const Table table = study("mesh, dims: 5x5", in_network + R"(program: {name: collective}
@@ -111,8 +107,9 @@ Task among_traffic(Process& mpi) {
 }
 
 TEST(InNetwork, FinishesAmongTrafficUnderEveryFlowControl) {
-  steps = among_traffic;
-  const std::string busy = in_network + "program: stepped\nmodel: flit\nhost: {startup: 0ns, packet: 128B}\n";
+  script = among_traffic;
+  const std::string busy =
+      in_network + "program: scripted\nmodel: flit\nhost: {startup: 0ns, packet: 128B}\n";
   expect_clean(study("torus, dims: 4x4", busy + "sweep: {routing: [dor, min-adaptive, valiant, bubble], "
                                                 "host.ports: [1, all]}"));
   expect_clean(study("torus, dims: 4x4", busy + "routing: minus-first"));
@@ -123,7 +120,7 @@ TEST(InNetwork, FinishesAmongTrafficUnderEveryFlowControl) {
 }
 
 TEST(InNetwork, SharesLinksButNotProcessors) {
-  steps = [](Process& mpi) -> Task {
+  script = [](Process& mpi) -> Task {
     const Bytes size{64 << 10};
     std::vector<Request> requests{mpi.icollective({Operation::broadcast, size})};
     if (mpi.rank() == Rank{1}) requests.push_back(mpi.isend(Rank{2}, size));
@@ -132,7 +129,7 @@ TEST(InNetwork, SharesLinksButNotProcessors) {
   };
   const Table shared = study(
       "mesh, dims: [3]",
-      in_network + "program: stepped\nhost: {startup: 0ns}\nrouter: {vcs: 2}\nsweep: {model: [flow, flit]}");
+      in_network + "program: scripted\nhost: {startup: 0ns}\nrouter: {vcs: 2}\nsweep: {model: [flow, flit]}");
   for (const std::size_t row : {0, 1}) EXPECT_NEAR(value(shared, row, "time_ns") / (2 * 4096), 1, 0.03);
 
   const Table table =
@@ -144,26 +141,23 @@ sweep: {mpi.algorithms.allreduce: [in-network, recursive-doubling], mpi.progress
 }
 
 TEST(InNetwork, NamesTheAbsentRankAndSaysWhereItWorks) {
-  steps = [](Process& mpi) -> Task {
+  script = [](Process& mpi) -> Task {
     const CollectiveCall call{Operation::barrier};
     if (mpi.rank() != Rank{2}) co_await mpi.collective(call);
   };
-  EXPECT_TRUE(contains(study("torus, dims: [4]", in_network + "program: stepped").cell(0, "note"),
+  EXPECT_TRUE(contains(study("torus, dims: [4]", in_network + "program: scripted").cell(0, "note"),
                        "rank 0 waits for its barrier; rank 2 has ended"));
-  const auto refusal = [](const std::string& yaml) -> std::string {
-    try {
-      return run("topology: {name: torus, dims: 4x4}\n" + yaml).cell(0, "note");
-    } catch (const InputError& error) {
-      return error.what();
-    }
-  };
-  EXPECT_TRUE(contains(refusal("study: collective\ncollective: {op: reduce, size: 8, algorithm: in-network}"),
-                       "`mpi.algorithms.reduce: in-network`"));
-  EXPECT_TRUE(contains(refusal("study: program\nprogram: {name: collective, op: gather, size: 8}\nmpi: "
+  const std::string torus = "topology: {name: torus, dims: 4x4}\n";
+  EXPECT_TRUE(
+      contains(refusal(torus + "study: collective\ncollective: {op: reduce, size: 8, algorithm: in-network}"),
+               "`mpi.algorithms.reduce: in-network`"));
+  EXPECT_TRUE(
+      contains(refusal(torus + "study: program\nprogram: {name: collective, op: gather, size: 8}\nmpi: "
                                "{algorithms: {gather: in-network}}"),
-                       "does only broadcast, reduce, allreduce and barrier"));
-  EXPECT_TRUE(contains(refusal("study: program\nprogram: {name: collective, size: 1TiB}\n" + in_network),
-                       "the limit is 2^28"));
+               "does only broadcast, reduce, allreduce and barrier"));
+  EXPECT_TRUE(
+      contains(refusal(torus + "study: program\nprogram: {name: collective, size: 1TiB}\n" + in_network),
+               "the limit is 2^28"));
 }
 
 TEST(AsynchronousAlltoall, LeavesTheProcessorOnlyItsOverhead) {
@@ -202,7 +196,7 @@ sweep: {program.balance_every: [0, 2]})");
 }
 
 TEST(Migration, LeavesEarlierSendsOnTheOldCore) {
-  steps = [](Process& mpi) -> Task {
+  script = [](Process& mpi) -> Task {
     if (mpi.rank() == Rank{0}) {
       const Request send = mpi.isend(Rank{1}, Bytes{16});
       co_await mpi.migrate(Core{7}, Bytes{16});
@@ -212,31 +206,31 @@ TEST(Migration, LeavesEarlierSendsOnTheOldCore) {
       co_await mpi.compute({1e4});
     }
   };
-  EXPECT_NEAR(value(study("mesh, dims: [8]", "program: stepped\nhost: {overhead: 100ns}"), 0, "time_ns"),
+  EXPECT_NEAR(value(study("mesh, dims: [8]", "program: scripted\nhost: {overhead: 100ns}"), 0, "time_ns"),
               200 + 1000 + 11 + 1 + 1e4, 1e-6);
 }
 
 TEST(CutThrough, RefusesAMessageLongerThanItsRehearsalShowed) {
-  steps = [](Process& mpi) -> Task {
+  script = [](Process& mpi) -> Task {
     for (int i = 0; i < 2; ++i) {
       const Bytes size{mpi.now().value > 5000 ? 4096.0 : 16};
       co_await mpi.sendrecv(Rank{(raw(mpi.rank()) + 1) % 4}, size, any_source, Bytes{4096});
     }
   };
   EXPECT_TRUE(contains(
-      study("torus, dims: [4]", "program: stepped\nmodel: flit\nrouting: bubble\nlink: {latency: 5us}")
+      study("torus, dims: [4]", "program: scripted\nmodel: flit\nrouting: bubble\nlink: {latency: 5us}")
           .cell(0, "note"),
       "sends 4096 B, and the routers' buffers allow packets of 16 B; set host.packet"));
 }
 
 TEST(InNetwork, IsRefusedIfTheRehearsalBuiltNoEngines) {
-  steps = [](Process& mpi) -> Task {
+  script = [](Process& mpi) -> Task {
     co_await mpi.sendrecv(Rank{1 - raw(mpi.rank())}, Bytes{}, any_source, Bytes{});
     const CollectiveCall call{Operation::barrier};
     if (mpi.now().value > 5000) co_await mpi.collective(call);
   };
   EXPECT_TRUE(
-      contains(study("torus, dims: [2]", in_network + "program: stepped\nmodel: flit\nlink: {latency: 5us}")
+      contains(study("torus, dims: [2]", in_network + "program: scripted\nmodel: flit\nlink: {latency: 5us}")
                    .cell(0, "note"),
                "made no in-network call in its rehearsal"));
 }

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "analysis/link_load.hpp"
-#include "path_oracle.hpp"
+#include "refusal.hpp"
+#include "search_oracle.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
@@ -20,11 +20,6 @@ std::set<LinkId> slow_links(const std::string& yaml) {
     if (machine.topology->slowdown(link) > 1) slow.insert(link.id);
   });
   return slow;
-}
-
-LinkLoads loads_of(const std::string& yaml) {
-  const Scenario scenario = scenario_of(yaml);
-  return link_loads(scenario.machine, pattern_of(scenario));
 }
 
 /// Inside a property: slows any number of the network's cables.
@@ -159,16 +154,9 @@ TEST(SlowLinks, DoNotHideRoundingElsewhere) {
 
 TEST(SlowLinks, ProcessorSearchFindsWhatBruteForceDoes) {
   const std::string yaml =
-      "topology: {name: torus, dims: 3x4}\nfaults: {random_slow_links: 9, slowdown: 5}\nprocessors: ";
-  double best = 1e9;
-  for (std::uint32_t set = 0; set < 1U << 12U; ++set) {
-    if (std::popcount(set) != 3) continue;
-    std::vector<int> nodes;
-    for (std::uint32_t rest = set; rest != 0; rest &= rest - 1) nodes.push_back(std::countr_zero(rest));
-    best = std::min(best,
-                    loads_of(fmt::format("{}{{name: list, nodes: [{}]}}", yaml, fmt::join(nodes, ", "))).max);
-  }
-  EXPECT_NEAR(loads_of(yaml + "{name: search, count: 3}").max, best, 1e-9);
+      "topology: {name: torus, dims: 3x4}\nfaults: {random_slow_links: 9, slowdown: 5}\n";
+  EXPECT_NEAR(loads_of(yaml + "processors: {name: search, count: 3}").max,
+              least_load_of_any_processors(yaml, 3), 1e-9);
 }
 
 TEST(SlowLinks, MappingSearchFindsWhatBruteForceDoes) {
@@ -178,17 +166,9 @@ TEST(SlowLinks, MappingSearchFindsWhatBruteForceDoes) {
         "topology: {name: mesh, dims: 3x2}\nfaults: {slow_links: [[0, 1], [0, 2]], slowdown: 3}\n"
         "traffic: {pattern: " +
         pattern + "}\n";
-    const Scenario scenario = scenario_of(yaml);
-    const Pattern sent = pattern_of(scenario);
-    Machine machine = scenario.machine;
-    std::vector<HostId> hosts;
-    for (const HostId host : Each<HostId>{6}) hosts.push_back(host);
-    double best = link_loads(machine, sent).max;
-    while (std::ranges::next_permutation(hosts).found) {
-      machine.mapping = std::make_shared<Mapping>(*machine.topology, hosts);
-      best = std::min(best, link_loads(machine, sent).max);
-    }
-    EXPECT_NEAR(loads_of(yaml + "mapping: {name: search, effort: 0.2}").max, best, 1e-9) << pattern;
+    EXPECT_NEAR(loads_of(yaml + "mapping: {name: search, effort: 0.2}").max, least_load_of_any_mapping(yaml),
+                1e-9)
+        << pattern;
   }
 }
 

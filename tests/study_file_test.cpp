@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "core/units.hpp"
+#include "refusal.hpp"
 #include "support.hpp"
-#include "torfly/study.hpp"
 
 namespace torfly::test {
 namespace {
@@ -16,16 +16,6 @@ std::vector<std::string> column(const Table& table, const std::string& name) {
   std::vector<std::string> cells;
   for (std::size_t row = 0; row < table.rows.size(); ++row) cells.push_back(table.cell(row, name));
   return cells;
-}
-
-std::string refusal(const Scratch& scratch, const std::string& yaml,
-                    const std::vector<std::string>& overrides = {}) {
-  try {
-    return fmt::format("accepted, with {} points",
-                       Study(scratch.write("study.yaml", yaml), overrides).point_count());
-  } catch (const InputError& error) {
-    return error.what();
-  }
 }
 
 TEST(Units, BitsBytesAndBinaryPrefixesDiffer) {
@@ -50,9 +40,8 @@ TEST(Units, BitsBytesAndBinaryPrefixesDiffer) {
                                                                    {"250ps", time, 0.25}}) {
     EXPECT_DOUBLE_EQ(parse_amount(text, type).amount, amount) << text;
   }
-  const Scratch scratch;
   for (const char* setting : {"link.bandwidth=16gb/s", "link.bandwidth=16GBPS", "collective.size=4kb"})
-    EXPECT_TRUE(contains(refusal(scratch, broadcast, {setting}), "could be bits or bytes"));
+    EXPECT_TRUE(contains(refusal(broadcast, {setting}), "could be bits or bytes"));
 }
 
 TEST(StudyFile, ReadsTheSameHoweverItWasTyped) {
@@ -137,7 +126,6 @@ TEST(StudyFile, TheResolvedStudyGivesTheSameResultsFromAnywhere) {
 TEST(BadInput, NamesTheLineTheKeyAndWhatWouldWork) {
   const std::string traffic = "study: traffic\ntopology: {name: torus, dims: [8, 8]}\n";
   const std::string dragonfly = "study: link-load\ntopology: {name: dragonfly, p: 1, a: 2, h: 1";
-  const Scratch scratch;
   for (const auto& [yaml, message] : std::vector<std::pair<std::string, std::string>>{
            {broadcast + "link:\n  bandwith: 1GB/s",
             "study.yaml:6: link.bandwith: unknown key; did you mean 'bandwidth'?"},
@@ -188,10 +176,9 @@ TEST(BadInput, NamesTheLineTheKeyAndWhatWouldWork) {
             "1}\nsweep: {topology.p: [1, 2]}",
             "host.ports: defaults to 1"},
        }) {
-    EXPECT_TRUE(contains(refusal(scratch, yaml), message));
+    EXPECT_TRUE(contains(refusal(yaml), message));
   }
-  EXPECT_TRUE(
-      contains(refusal(scratch, broadcast, {"link.latency=5"}), "--set: link.latency: '5' has no unit"));
+  EXPECT_TRUE(contains(refusal(broadcast, {"link.latency=5"}), "--set: link.latency: '5' has no unit"));
 }
 
 TEST(ScheduleFile, WhatIsSavedReadsBackToTheSameResult) {
@@ -230,8 +217,8 @@ TEST(ScheduleFile, MalformedOnesAreRefusedByLine) {
             "is a schedule for 8 ranks, but the study has 25"},
            {"[1, 2]", "is not a schedule"}}) {
     const std::string path = scratch.write("s.json", json).string();
-    EXPECT_TRUE(contains(
-        refusal(scratch, broadcast, {"collective.algorithm={name: file, path: " + path + "}"}), message));
+    EXPECT_TRUE(
+        contains(refusal(broadcast, {"collective.algorithm={name: file, path: " + path + "}"}), message));
   }
 }
 

@@ -1,8 +1,6 @@
 #include <map>
-#include <set>
 
-#include <algorithm>
-
+#include "route_oracle.hpp"
 #include "support.hpp"
 #include "torfly/dragonfly.hpp"
 #include "torfly/grid.hpp"
@@ -14,58 +12,6 @@ std::vector<std::uint32_t> neighbors(const Topology& topology, std::uint32_t rou
   std::vector<std::uint32_t> found;
   topology.for_each_link_from(RouterId{router}, [&](const Link& link) { found.push_back(raw(link.to)); });
   return found;
-}
-
-std::vector<std::uint32_t> breadth_first_distances(const Topology& topology, std::uint32_t source) {
-  std::vector<std::uint32_t> distances(topology.router_count(), ~0U);
-  std::vector<std::uint32_t> queue{source};
-  distances[source] = 0;
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    for (const std::uint32_t next : neighbors(topology, queue[i])) {
-      if (distances[next] != ~0U) continue;
-      distances[next] = distances[queue[i]] + 1;
-      queue.push_back(next);
-    }
-  }
-  return distances;
-}
-
-using Channel = std::pair<LinkId, VcClass>;
-using Dependencies = std::map<Channel, std::set<Channel>>;
-
-bool has_cycle(Dependencies waits) {
-  const auto waits_on_none = [&](const auto& entry) {
-    return std::ranges::none_of(entry.second, [&](const Channel& next) { return waits.contains(next); });
-  };
-  while (std::erase_if(waits, waits_on_none) > 0) {
-  }
-  return !waits.empty();
-}
-
-/// Follows every path that the routing allows, and returns the most hops.
-std::uint32_t walk(const Machine& machine, RouterId at, RouterId target, RouteState state,
-                   const Channel* held, Dependencies& waits) {
-  if (at == target) return 0;
-  std::vector<Hop> hops;
-  machine.routing->next_hops(at, target, state, hops);
-  double probability = 0;
-  std::uint32_t longest = 0;
-  for (const Hop& hop : hops) {
-    const Link link = machine.topology->link(at, hop.port);
-    const Channel next{link.id, hop.vc_class};
-    EXPECT_LT(hop.vc_class, machine.routing->traits().vc_classes);
-    if (held != nullptr) waits[*held].insert(next);
-    if (hop.repeats > 0) {
-      std::vector<Hop> again;
-      machine.routing->next_hops(link.to, target, hop.state, again);
-      EXPECT_TRUE(again.size() == 1 && again[0].port == hop.port && again[0].vc_class == hop.vc_class &&
-                  again[0].state == hop.state && again[0].repeats == hop.repeats - 1);
-    }
-    probability += hop.probability;
-    longest = std::max(longest, 1 + walk(machine, link.to, target, hop.state, &next, waits));
-  }
-  EXPECT_NEAR(probability, 1, 1e-12);
-  return longest;
 }
 
 TEST(Grid, NumbersNodesWithTheLastCoordinateFastest) {
@@ -110,21 +56,8 @@ TEST(Dragonfly, FewerGroupsGetEqualBundlesOfGlobalLinks) {
   }
 }
 
-TEST(Topology, CablesRunBothWaysAndDistancesMatchBreadthFirstSearch) {
-  check_property(150, [] {
-    const Machine machine = machine_of(pick_topology());
-    const Topology& topology = *machine.topology;
-    topology.for_each_link([&](const Link& link) {
-      const Link back = topology.link(link.to, link.far_port);
-      EXPECT_TRUE(back.to == link.from && back.far_port == link.port) << topology.name();
-      EXPECT_EQ(topology.link_between(link.from, link.to, topology.lane(link)).id, link.id);
-    });
-    const std::uint32_t source = pick(0, topology.router_count() - 1);
-    const std::vector<std::uint32_t> distances = breadth_first_distances(topology, source);
-    for (const RouterId to : Each<RouterId>{topology.router_count()}) {
-      EXPECT_EQ(topology.distance(RouterId{source}, to), distances[raw(to)]) << topology.name();
-    }
-  });
+TEST(Topology, CablesRunBothWaysAndDistancesMatchBruteForce) {
+  check_property(150, [] { expect_cables_and_distances(*machine_of(pick_topology()).topology); });
 }
 
 TEST(Routing, EveryPathArrivesPromptlyAndNoChannelsWaitInACycle) {
@@ -136,32 +69,27 @@ TEST(Routing, EveryPathArrivesPromptlyAndNoChannelsWaitInACycle) {
     }
     const Machine machine = machine_of(yaml);
     const Topology& topology = *machine.topology;
-    Dependencies waits;
     for (const RouterId from : Each<RouterId>{topology.router_count()}) {
       for (const RouterId to : Each<RouterId>{topology.router_count()}) {
         // Minimal dragonfly routing passes up paths over two global links.
         const std::uint32_t shortest = topology.distance(from, to);
-        EXPECT_LE(walk(machine, from, to, 0, nullptr, waits),
-                  topology.default_routing() == "minimal" && shortest == 2 ? 3 : shortest);
+        const std::uint32_t most = topology.default_routing() == "minimal" && shortest == 2 ? 3 : shortest;
+        double total = 0;
+        for_each_route(machine, from, to, [&](const Route& route, double chance) {
+          EXPECT_LE(route.size(), most);
+          for (const auto& [link, vc_class] : route)
+            EXPECT_LT(vc_class, machine.routing->traits().vc_classes);
+          total += chance;
+        });
+        EXPECT_NEAR(total, 1, 1e-12);
       }
     }
-    EXPECT_FALSE(has_cycle(waits)) << topology.name();
+    EXPECT_FALSE(waits_by_enumeration(machine).has_cycle()) << topology.name();
   });
 }
 
 TEST(Topology, ClassesForArbitraryRoutesNeverFormACycle) {
-  check_property(40, [] {
-    const Machine machine = machine_of(pick_topology());
-    const Topology& topology = *machine.topology;
-    Dependencies waits;
-    topology.for_each_link([&](const Link& link) {
-      topology.for_each_link_from(link.to, [&](const Link& next) {
-        for (VcClass held = 0; held < 4; ++held)
-          waits[{link.id, held}].insert({next.id, topology.class_after(link, next, held)});
-      });
-    });
-    EXPECT_FALSE(has_cycle(waits)) << topology.name();
-  });
+  check_property(40, [] { expect_safe_classes(*machine_of(pick_topology()).topology); });
 }
 
 }  // namespace

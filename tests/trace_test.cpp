@@ -3,17 +3,13 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "scripted_program.hpp"
 #include "support.hpp"
 
 namespace torfly::test {
 namespace {
 
 const std::string ring = "topology: {name: torus, dims: [4]}\n";
-
-/// Start-up, latency and bytes over one hop, with the defaults.
-double lone(double bytes) {
-  return 1011 + (std::max(bytes, 16.0) / 16);
-}
 
 std::string study_of(const std::string& format, const std::string& settings = ring) {
   return fmt::format("study: program\nprogram: {{name: {}, path: trace}}\n{}", format, settings);
@@ -76,7 +72,7 @@ TEST(Goal, TakesTheLongestPathWhenEachCalcHasItsOwnCpu) {
       text += fmt::format("l{0}: calc {1} cpu {0}\n", i, spans[i].second - start);
       longest = std::max(longest, spans[i].second);
     }
-    if (time_of("goal", text + "}") != longest) throw std::logic_error(text);
+    EXPECT_EQ(time_of("goal", text + "}"), longest) << text;
   });
 }
 

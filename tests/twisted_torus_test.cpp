@@ -5,6 +5,7 @@
 
 #include "analysis/link_load.hpp"
 #include "path_oracle.hpp"
+#include "refusal.hpp"
 #include "support.hpp"
 #include "torfly/grid.hpp"
 
@@ -61,17 +62,11 @@ TEST(TwistedTorus, IsWiredAsItsShiftsSayAndKnowsItsDistances) {
     const Topology& torus = *machine.topology;
     const Grid& grid = *torus.coordinate_grid();
     torus.for_each_link([&](const Link& link) {
-      EXPECT_EQ(torus.link(link.to, link.far_port).to, link.from);
-      EXPECT_EQ(torus.link(link.to, link.far_port).far_port, link.port);
       if (Grid::direction_of(link.port) == Direction::minus) return;
       EXPECT_EQ(grid.coordinates(link.to),
                 twist.one_up(grid.coordinates(link.from), Grid::dimension_of(link.port)));
     });
-    const PathOracle oracle(torus);
-    for (const RouterId from : Each<RouterId>{torus.router_count()}) {
-      for (const RouterId to : Each<RouterId>{torus.router_count()})
-        ASSERT_EQ(torus.distance(from, to), oracle.distance(from, to));
-    }
+    expect_cables_and_distances(torus);
   });
 }
 
@@ -79,15 +74,7 @@ TEST(TwistedTorus, TakesAllShortestPathsAndNoRoutesCanDeadlock) {
   check_property(12, [] {
     const Machine machine = machine_of(pick_twist().yaml());
     expect_all_shortest_paths(machine);
-    const Topology& torus = *machine.topology;
-    Waits waits;
-    torus.for_each_link([&](const Link& link) {
-      torus.for_each_link_from(link.to, [&](const Link& next) {
-        for (VcClass held = 0; held < 4; ++held)
-          waits.after[{link.id, held}].insert({next.id, torus.class_after(link, next, held)});
-      });
-    });
-    EXPECT_FALSE(waits.has_cycle());
+    expect_safe_classes(*machine.topology);
   });
 }
 

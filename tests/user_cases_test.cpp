@@ -49,7 +49,6 @@ TEST_F(UserCase, ARingAllgatherIsSevenLoneMessages) {
 }
 
 TEST_F(UserCase, ATorusTurnedWithItsRanksTakesTheSameTime) {
-  // dor always takes the first dimension first, so the routing is udr, which has no order to turn.
   // dor's order cannot be turned, but each step here loads the links alike in either order.
   std::string turned;
   for (int rank = 0; rank < 16; ++rank) turned += fmt::format("{} {} 0\n", rank % 8, rank / 8);
@@ -229,7 +228,9 @@ TEST_F(UserCase, AnUnknownActionInATraceIsAnErrorWithItsLine) {
 
 TEST_F(UserCase, ATorusOfUnequalSidesKeepsThem) {
   run("study: link-load\ntopology: {name: torus, dims: [4, 6]}\nsave: nodes");
-  EXPECT_EQ(table("out/points/0/nodes.csv").rows.size(), 24U);
+  const Table nodes = table("out/points/0/nodes.csv");
+  ASSERT_EQ(nodes.rows.size(), 24U);
+  EXPECT_EQ(nodes.cell(23, "coordinates"), "3 5");
 }
 
 TEST_F(UserCase, CutThroughWithBuffersBelowAPacketIsRefusedWithTheSizeNeeded) {

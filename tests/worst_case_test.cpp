@@ -12,10 +12,7 @@
 #include "analysis/link_flows.hpp"
 #include "analysis/link_load.hpp"
 #include "analysis/throughput_bound.hpp"
-#include "report/chart.hpp"
-#include "report/saved_cycle.hpp"
 #include "support.hpp"
-#include "torfly/report.hpp"
 #include "torfly/route_graph.hpp"
 
 namespace torfly::test {
@@ -235,36 +232,6 @@ TEST(Flows, AddUpToTheHottestLinkInEveryKindOfStudy) {
     EXPECT_TRUE(std::ranges::is_sorted(loads, std::greater{})) << study;
     EXPECT_NEAR(std::accumulate(loads.begin(), loads.end(), 0.0), most, 1e-9 * most) << study;
   }
-}
-
-TEST(LatencyFigures, MarkTheBoundAndStackThePartsUpToTheLatency) {
-  const Table results =
-      run("study: traffic\ntopology: {name: torus, dims: 8}\ntraffic: {pattern: tornado, cycles: 2000}\n"
-          "sweep: {traffic.load: [0.05, 0.1]}");
-  const std::vector<Chart> charts = charts_for({.study = "traffic", .axes = {{"traffic.load"}}}, results);
-  ASSERT_EQ(charts.size(), 3);
-  EXPECT_EQ(charts[0].series.back().style, Chart::Style::throughput_bound);
-  EXPECT_NEAR(charts[0].series.back().samples.at(0).x, 1.0 / 3, 1e-9);
-  EXPECT_EQ(charts[2].series.size(), 4);
-  EXPECT_NEAR(charts[2].series.front().samples.at(1).y, value(results, 1, "latency_cycles"), 1e-6);
-  const std::string text = readable(results);
-  EXPECT_LT(text.find("\n\n"), text.find("queue_cycles"));
-}
-
-TEST(DeadlockFigure, FollowsTheCycleOnItsNetworkOrOnARingOfItsOwn) {
-  const Scratch scratch;
-  scratch.run(
-      "study: deadlock\ntopology: {name: torus}\nrouter: {vcs: 1}\nsweep: {topology.dims: [5x5, 300, 3]}");
-  const SavedCycle small = read_saved_cycle(scratch.path() / "out/points/0");
-  ASSERT_EQ(small.channels.size(), 5);
-  for (std::size_t i = 0; i < 5; ++i) {
-    EXPECT_EQ(small.network.links[small.channels[i].link].to,
-              small.network.links[small.channels[(i + 1) % 5].link].from);
-  }
-  const SavedCycle large = read_saved_cycle(scratch.path() / "out/points/1");
-  EXPECT_EQ(large.length, 300);
-  EXPECT_EQ(large.stands_for.size(), large.channels.size() + 1);
-  EXPECT_EQ(draw_figures(scratch.path() / "out").size(), 2);
 }
 
 }  // namespace
