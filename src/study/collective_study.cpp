@@ -1,6 +1,5 @@
 // `study: collective`: a schedule is checked, costed, timed and set beside its lower bound.
 #include <algorithm>
-#include <limits>
 
 #include "analysis/collective_bound.hpp"
 #include "core/child_process.hpp"
@@ -8,6 +7,7 @@
 #include "core/text.hpp"
 #include "study/checked_schedule.hpp"
 #include "study/deadlock_check.hpp"
+#include "study/finalists.hpp"
 #include "study/flit_settings.hpp"
 #include "study/flows_file.hpp"
 #include "study/links_file.hpp"
@@ -130,47 +130,17 @@ Row measure(const Scenario& scenario, const Collective& collective, const Candid
   return row;
 }
 
-/// Whether a schedule with this analytic time is sure to lose to a measured one. Under barriers the other
-/// models add contention to the analytic time, and can undercut it only by rounding or by sharing out several
-/// numbered ports more luckily.
-bool cannot_beat(const Scenario& scenario, Nanoseconds analytic_time, double measured) {
-  const double rounding = scenario.model == Model::flit ? 1.1 : 1;
-  const double luck = scenario.machine.host.ports.value_or(1) > 1 ? 2 : 1;
-  return sync_of(scenario) == Sync::barrier && !scenario.machine.routing->traits().adaptive() &&
-         analytic_time.value >= rounding * luck * measured;
-}
-
-/// Times each finalist in a process of its own, since SimGrid runs once in a process.
-Row measure_fastest(const Scenario& scenario, const Collective& collective,
-                    const std::vector<Shortlist::Entry>& finalists, const std::filesystem::path& folder) {
-  const Candidate* best = &finalists.front().candidate;
-  Row best_row;
-  double best_time = std::numeric_limits<double>::infinity();
-  for (const Shortlist::Entry& entry : finalists) {
-    if (finalists.size() == 1 || cannot_beat(scenario, entry.analytic_time, best_time)) break;
-    const std::optional<Nanoseconds> deadline =
-        best_row.empty() ? std::nullopt : std::optional(Nanoseconds{best_time});
-    const ChildResult trial = ChildProcess([&] {
-                                return encode({measure(scenario, collective, entry.candidate, {}, deadline)});
-                              }).finish();
-    if (trial.failure) throw std::runtime_error(entry.candidate.algorithm + ": " + *trial.failure);
-    Row row = decode(trial.output).at(0);
-    if (const auto time = parse_number(row["time_ns"]); time && *time < best_time) {
-      best = &entry.candidate;
-      best_row = std::move(row);
-      best_time = *time;
-    }
-  }
-  const bool saves = scenario.saves("links") || scenario.saves("flows") || scenario.saves("schedule");
-  return best_row.empty() || saves ? measure(scenario, collective, *best, folder) : best_row;
-}
-
 Row run(const Scenario& scenario, const std::filesystem::path& folder) {
   const Collective collective = collective_of(scenario);
   const Shortlist shortlist = shortlist_for(scenario, collective);
-  Row row = measure_fastest(scenario, collective, shortlist.entries, folder);
-  add_note(row, shortlist.remark());
-  return row;
+  Winner winner =
+      race(scenario, shortlist, [&](const Candidate& candidate, std::optional<Nanoseconds> deadline) {
+        return measure(scenario, collective, candidate, {}, deadline);
+      });
+  const bool saves = scenario.saves("links") || scenario.saves("flows") || scenario.saves("schedule");
+  if (winner.row.empty() || saves) winner.row = measure(scenario, collective, *winner.candidate, folder);
+  add_note(winner.row, shortlist.remark());
+  return winner.row;
 }
 
 const Registration<StudyKind> registration{

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "engine/flit_network.hpp"
 #include "engine/flow_network.hpp"
+#include "study/finalists.hpp"
 
 namespace torfly {
 namespace {
@@ -208,26 +209,19 @@ class Runs {
 }  // namespace
 
 Candidate fastest_alone(const Scenario& job, const Shortlist& shortlist) {
-  const Candidate* best = &shortlist.entries.front().candidate;
-  if (shortlist.entries.size() == 1) return *best;
-  std::optional<Nanoseconds> best_time;
-  for (const Shortlist::Entry& entry : shortlist.entries) {
+  const auto trial = [&](const Candidate& candidate, std::optional<Nanoseconds> deadline) -> Row {
+    const CollectiveJob alone(job, candidate, {});
     try {
-      const std::optional<Nanoseconds> time =
-          in_own_process([&] {
-            const CollectiveJob trial(job, entry.candidate, {});
-            return Times{job.model == Model::flit ? trial.checked.time_by_flit(nullptr)
-                                                  : trial.checked.time_by_flow()};
-          }).front();
-      // Sums in another order must not break a tie.
-      if (!time || (best_time && *time * (1 + 1e-12) >= *best_time)) continue;
-      best = &entry.candidate;
-      best_time = time;
-    } catch (const ReportedDeadlock&) {
-      continue;
+      const Nanoseconds time = job.model == Model::flit ? alone.checked.time_by_flit(nullptr, deadline)
+                                                        : alone.checked.time_by_flow(deadline);
+      return {{"time_ns", decimal(time.value)}};
+    } catch (const Deadlock&) {
+      return {{"status", "deadlock"}};
+    } catch (const DeadlineMissed&) {
+      return {{"status", "late"}};
     }
-  }
-  return *best;
+  };
+  return *race(job, shortlist, trial).candidate;
 }
 
 Interference run_together_and_alone(const JobMix& mix, Model model) {
