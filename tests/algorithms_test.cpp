@@ -180,6 +180,14 @@ TEST(Algorithms, VirtualTopologiesTradeMessagesForBytes) {
   }
 }
 
+// One port must take in 1,055 blocks, at 16 bytes a nanosecond.
+TEST(Algorithms, GroupAwareKeepsEveryHostsOnePortBusy) {
+  const Table table =
+      run("study: collective\ntopology: {name: dragonfly, p: 4, a: 8, h: 4}\nhost: {ports: 1}\n"
+          "collective: {op: allgather, algorithm: group-aware, size: 1MB}");
+  EXPECT_LT(value(table, 0, "time_ns"), 1.1 * 1055e6 / 16);
+}
+
 TEST(Algorithms, DragonflyGossipsHaveTheirKnownCosts) {
   struct Case {
     int a;

@@ -92,13 +92,22 @@ struct SlotBySlot {
     return messages;
   }
 
+  /// Each slot starts one message later than the last, so that a router's hosts do not all take one link.
+  static void turn_for_next_slot(std::vector<Message>& messages) {
+    for (auto first = messages.begin(); first != messages.end();) {
+      const auto end = std::ranges::upper_bound(first, messages.end(), first->from, {}, &Message::from);
+      std::rotate(first, first + 1, end);
+      first = end;
+    }
+  }
+
   void write_between_routers(std::size_t index, Step& step) const {
     Step share;
     among_routers.write(index, share);
     std::vector<RunSet> whole_routers(machine.topology->router_count());
     for (const Rank rank : Each<Rank>{collective.ranks})
       whole_routers[raw(machine.router_of(rank))].add(RunSet::of(rank).runs());
-    const std::vector<Message> messages = staggered(share);
+    std::vector<Message> messages = staggered(share);
     for (std::uint32_t slot = 0; slot < machine.ranks_per_router(); ++slot) {
       const std::vector<RunSet> own = in_slot(slot);
       for (const Message& message : messages) {
@@ -108,6 +117,7 @@ struct SlotBySlot {
         Cargo(collective, 1)
             .bundled(message.pieces, collective.op == Operation::alltoall ? whole_routers : own, own, step);
       }
+      turn_for_next_slot(messages);
     }
   }
 
