@@ -63,6 +63,9 @@ const std::map<std::string, Reader>& readers() {
       {"matrix", named_by(four + "study: link-load\ntraffic: {pattern: {name: matrix, path: FILE}}")},
       {"edge-list", named_by("study: link-load\ntopology: {name: graph, path: FILE}")},
       {"map-file", named_by(four + "study: link-load\nhost: {ranks: 2}\nmapping: {name: file, path: FILE}")},
+      {"node-list",
+       named_by(
+           "study: link-load\ntopology: {name: torus, dims: 3x3}\nprocessors: {name: file, path: FILE}")},
       {"schedule",
        named_by(four + "study: collective\nmodel: flit\n"
                        "collective: {op: allreduce, size: 64B, algorithm: {name: file, path: FILE}}")},
