@@ -248,7 +248,7 @@ TEST(Rearrange, IsSavedReadBackAndDrawn) {
   EXPECT_THROW(run(study, {from_file, "collective.to=cartesian"}), InputError);
 
   // Row 0 stays, and rows 1 and 4 turn by one.
-  const std::vector<Progress> progress = progress_of(read_saved_schedule(point));
+  const std::vector<NodeProgress> progress = progress_of(read_saved_schedule(point));
   for (std::size_t node = 0; node < 25; ++node) {
     EXPECT_EQ(progress.at(0).at(node), node < 5 ? 1 : 0) << node;
     EXPECT_EQ(progress.at(1).at(node), node < 10 || node >= 20 ? 1 : 0) << node;

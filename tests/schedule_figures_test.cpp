@@ -56,7 +56,7 @@ TEST_F(SchedulePictures, KnightsMovesEndAtTheNodesInformedNext) {
   // (2,1), (-1,2), (-2,-1) and (1,-2), which wrap round 0, 1, 2 and 1 times.
   EXPECT_EQ(reached, (std::set<std::size_t>{0, 11, 22, 19, 8}));
   EXPECT_EQ(stub_pairs, 4);
-  const std::vector<Progress> progress = progress_of(schedule);
+  const std::vector<NodeProgress> progress = progress_of(schedule);
   for (std::size_t router = 0; router < 25; ++router) {
     EXPECT_EQ(progress.at(0)[router], router == 0 ? 1 : 0);
     EXPECT_EQ(progress.at(1)[router], reached.contains(router) ? 1 : 0);
@@ -86,20 +86,20 @@ TEST_F(SchedulePictures, ProgressFollowsTheOperation) {
                written(pair(), op, R"([{"from": 0, "to": 1, "route": [0, 1], "pieces": )" + load + "}]"))
         .at(1);
   };
-  EXPECT_EQ(after("broadcast", "[[1, 1]]"), (Progress{1, 0.5}));
-  EXPECT_EQ(after("scatter", "[[0, 3]]"), (Progress{1, 0.5}));
-  EXPECT_EQ(after("allgather", "[[0, 1]]"), (Progress{0.5, 0.75}));
-  EXPECT_EQ(after("alltoall", "[[0, 3]]"), (Progress{0.5, 0.75}));
-  EXPECT_EQ(after("allreduce", R"([[2, 2]], "reduce": true)"), (Progress{0.5, 0.75}));
-  EXPECT_EQ(after("allreduce", "[[2, 2]]"), (Progress{0.5, 0.5}));
-  EXPECT_EQ(after("reduce-scatter", R"([[2, 2]], "reduce": true)"), (Progress{0.5, 1}));
-  EXPECT_EQ(after("barrier", "[]"), (Progress{0.5, 1}));
+  EXPECT_EQ(after("broadcast", "[[1, 1]]"), (NodeProgress{1, 0.5}));
+  EXPECT_EQ(after("scatter", "[[0, 3]]"), (NodeProgress{1, 0.5}));
+  EXPECT_EQ(after("allgather", "[[0, 1]]"), (NodeProgress{0.5, 0.75}));
+  EXPECT_EQ(after("alltoall", "[[0, 3]]"), (NodeProgress{0.5, 0.75}));
+  EXPECT_EQ(after("allreduce", R"([[2, 2]], "reduce": true)"), (NodeProgress{0.5, 0.75}));
+  EXPECT_EQ(after("allreduce", "[[2, 2]]"), (NodeProgress{0.5, 0.5}));
+  EXPECT_EQ(after("reduce-scatter", R"([[2, 2]], "reduce": true)"), (NodeProgress{0.5, 1}));
+  EXPECT_EQ(after("barrier", "[]"), (NodeProgress{0.5, 1}));
 }
 
 TEST_F(SchedulePictures, ARouterShowsTheMeanOfItsRanks) {
   const SavedSchedule schedule =
       saved("name: dragonfly, p: 2, a: 2, h: 1", "op: broadcast, algorithm: binomial, root: 5");
-  EXPECT_EQ(progress_of(schedule).at(0), (Progress{0, 0, 0.5, 0, 0, 0}));
+  EXPECT_EQ(progress_of(schedule).at(0), (NodeProgress{0, 0, 0.5, 0, 0, 0}));
 }
 
 TEST_F(SchedulePictures, FaultsAreMarked) {

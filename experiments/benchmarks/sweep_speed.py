@@ -50,7 +50,7 @@ CURVES: list[tuple[str, Study, str, str]] = [
 
 def wall_seconds(torfly: Path, folder: Path, study: Study, jobs: int) -> float:
     start = time.perf_counter()
-    run_study(torfly, Path(tempfile.mkdtemp(dir=folder)), study, ["--jobs", str(jobs), "--no-plots"])
+    run_study(torfly, folder, study, ["--jobs", str(jobs), "--no-plots"])
     return time.perf_counter() - start
 
 

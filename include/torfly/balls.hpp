@@ -44,6 +44,4 @@ std::uint32_t counting_bound(std::uint32_t nodes, std::uint32_t ball, std::uint3
 std::vector<std::uint32_t> cover_counts(const Distances& links, std::uint32_t routers,
                                         std::span<const RouterId> resources, std::uint32_t radius);
 
-std::uint32_t working_routers(const Topology& topology);
-
 }  // namespace torfly

@@ -33,7 +33,7 @@ std::uint32_t built_ball(const Grid& grid, std::uint32_t radius) {
 std::uint32_t largest_ball(const Topology& topology, const Distances& links, std::uint32_t radius) {
   constexpr std::uint64_t most_steps = 1U << 27U;
   const auto* grid = dynamic_cast<const Grid*>(&topology);
-  const std::uint32_t working = working_routers(topology);
+  const auto working = static_cast<std::uint32_t>(list_working_routers(topology).size());
   const std::uint32_t ceiling = grid != nullptr ? std::min(working, built_ball(*grid, radius)) : working;
   if (grid != nullptr && !topology.has_faults()) return ceiling;
 
@@ -63,13 +63,6 @@ std::vector<std::uint32_t> cover_counts(const Distances& links, std::uint32_t ro
     for (const Balls::Member& member : balls.around(resource, radius)) ++counts[raw(member.router)];
   }
   return counts;
-}
-
-std::uint32_t working_routers(const Topology& topology) {
-  std::uint32_t count = 0;
-  for (const RouterId router : Each<RouterId>{topology.router_count()})
-    count += topology.works(router) ? 1 : 0;
-  return count;
 }
 
 }  // namespace torfly

@@ -69,9 +69,9 @@ class Replay {
       holdings_[raw(message->to)].take(stretch, message->reduces);
   }
 
-  Progress progress() const {
+  NodeProgress progress() const {
     const SavedNetwork& network = schedule_->network;
-    Progress means(network.router_count());
+    NodeProgress means(network.router_count());
     std::vector<double> ranks(network.router_count());
     for (std::size_t rank = 0; rank < holdings_.size(); ++rank) {
       const std::uint32_t router = raw(network.router_of_rank[rank]);
@@ -123,9 +123,9 @@ class Replay {
 
 }  // namespace
 
-std::vector<Progress> progress_of(const SavedSchedule& schedule) {
+std::vector<NodeProgress> progress_of(const SavedSchedule& schedule) {
   Replay replay(schedule);
-  std::vector<Progress> progress;
+  std::vector<NodeProgress> progress;
   for (const SavedStep& step : schedule.steps) {
     progress.push_back(replay.progress());
     if (&step != &schedule.steps.back()) replay.run(step);

@@ -10,10 +10,10 @@
 namespace torfly {
 
 /// For each router, the mean over its ranks, from 0 to 1. Empty for a router without ranks.
-using Progress = std::vector<std::optional<double>>;
+using NodeProgress = std::vector<std::optional<double>>;
 
 /// As each step begins.
-std::vector<Progress> progress_of(const SavedSchedule& schedule);
+std::vector<NodeProgress> progress_of(const SavedSchedule& schedule);
 
 /// What the progress is a share of, for a legend.
 std::string_view meaning_of_progress(Operation op);

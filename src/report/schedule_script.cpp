@@ -58,7 +58,7 @@ class SchedulePicture {
     const std::size_t steps = schedule_->steps.size();
     add_legend();
     const Spot top_left = page_.top_left();
-    const std::vector<Progress> progress = progress_of(*schedule_);
+    const std::vector<NodeProgress> progress = progress_of(*schedule_);
     for (std::size_t step = 0; step < steps; ++step) {
       const std::size_t row = step / columns_;
       const Spot corner = top_left + Spot((static_cast<double>(step % columns_) * panel_.real()) +
@@ -89,7 +89,7 @@ class SchedulePicture {
     page_.line({Layer::marks, "#000000", 1.5}, square);
   }
 
-  void add_network(Spot corner, const Progress& progress) {
+  void add_network(Spot corner, const NodeProgress& progress) {
     page_.cables(*network_, layout_, corner);
     const double radius = layout_.router_radius;
     for (std::size_t router = 0; router < network_->router_count(); ++router) {

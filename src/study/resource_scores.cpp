@@ -51,8 +51,9 @@ Row score_resources(const Scenario& scenario) {
   const Coverage coverage = coverage_of(links, topology.router_count(), resources.nodes);
   const std::uint32_t radius = resources.radius.value_or(coverage.radius);
   const std::uint32_t ball = largest_ball(topology, links, radius);
+  const auto working = static_cast<std::uint32_t>(list_working_routers(topology).size());
   const std::uint32_t bound =
-      std::max(counting_bound(working_routers(topology), ball, resources.cover), resources.proved_least);
+      std::max(counting_bound(working, ball, resources.cover), resources.proved_least);
   Row row{{"resources", std::to_string(resources.nodes.size())},
           {"resources_bound", std::to_string(bound)},
           {"radius", std::to_string(coverage.radius)},

@@ -7,7 +7,7 @@
 
 #include "analysis/throughput_bound.hpp"
 #include "core/text.hpp"
-#include "engine/traffic/traffic_run.hpp"
+#include "engine/traffic/saturation.hpp"
 #include "study/deadlock_check.hpp"
 #include "study/flit_settings.hpp"
 #include "study/flows_file.hpp"

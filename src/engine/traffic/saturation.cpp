@@ -1,8 +1,9 @@
+#include "engine/traffic/saturation.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/text.hpp"
-#include "engine/traffic/traffic_run.hpp"
 
 namespace torfly {
 

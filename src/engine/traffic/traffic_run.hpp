@@ -1,11 +1,9 @@
-// One point of a latency curve, and the search for where the curve ends.
+// One point of a latency curve.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,26 +67,5 @@ Cycles longest_lone_latency(const Machine& machine, const TrafficSettings& setti
 
 /// The paths from the network's outermost routers, for judging what rounding does to a packet.
 RoundingCheck traffic_rounding(const Machine& machine, Flits packet);
-
-/// Three digits read well in a table, and are enough finer than 2% for bisection to end.
-double rounded_load(double load);
-
-/// Two loads within 2% of each other, and the runs that found them.
-struct Saturation {
-  double stable = 0;
-  double saturated = 0;
-  /// By load. It lacks `saturated` if no host could offer that much.
-  std::map<double, TrafficResult> runs;
-  /// The loads at which a long run has checked the search.
-  std::set<double> checked;
-  /// Of all that the search simulated.
-  Cycles cycles = 0;
-  std::uint64_t flit_hops = 0;
-};
-
-/// Varies the load of one class, to find where either saturates. Nothing if the other does so alone.
-/// With `checks`, the stable load is so under long windows too. Throws Deadlock.
-std::optional<Saturation> find_saturation(const Machine& machine, const Pattern& pattern,
-                                          TrafficSettings settings, TrafficClass varied, bool checks);
 
 }  // namespace torfly
