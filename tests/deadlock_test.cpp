@@ -244,5 +244,64 @@ collective: {op: allgather, size: 1KiB, sync: none}
             "ok");
 }
 
+TEST(Deadlock, OneVirtualChannelOnARingNamesItsEightChannels) {
+  const Table table = run(R"(
+study: traffic
+topology: {name: torus, dims: [8]}
+router: {vcs: 1, buffer: 2, allow_deadlock: true}
+traffic: {pattern: tornado, packet: 16}
+sweep: {traffic.load: [1, auto]})");
+  for (const std::size_t row : {0, 1}) {
+    EXPECT_EQ(table.cell(row, "status"), "deadlock");
+    EXPECT_TRUE(contains(table.cell(row, "note"), "a cycle of 8 channels"));
+    EXPECT_TRUE(contains(table.cell(row, "note"), "7->0 vc0"));
+  }
+}
+
+TEST(Deadlock, IsFoundWhileTheRestOfTheNetworkStillMoves) {
+  const Scratch scratch;
+  scratch.write("m.csv", "0,3,1\n1,4,1\n2,5,1\n3,6,1\n4,0,1\n5,1,1\n6,2,1\n7,8,1\n");
+  const Table table = scratch.run(R"(
+study: traffic
+topology: {name: torus, dims: [2, 7]}
+router: {vcs: 1, allow_deadlock: true}
+traffic: {pattern: {name: matrix, path: m.csv}, packet: 32, load: 0.5}
+sweep: {router.switching: [wormhole, cut-through], router.buffer: [64]})");
+  for (const std::size_t row : {0, 1})
+    EXPECT_TRUE(contains(table.cell(row, "note"), "a cycle of 7 channels"));
+}
+
+class CircularRoutes : public testing::Test {
+ protected:
+  /// Every rank of a 2x2 mesh sends two hops clockwise in the first step, which one VC cannot take.
+  Table gather(const std::vector<std::string>& overrides) const {
+    scratch_.write("s.json", R"({"format": "torfly-schedule/1", "op": "gather", "ranks": 4, "steps": [
+      [{"from": 0, "to": 3, "route": [0, 1, 3], "pieces": [[0, 1]]}, {"from": 1, "to": 2, "route": [1, 3, 2], "pieces": [[1, 1]]},
+       {"from": 3, "to": 0, "route": [3, 2, 0], "pieces": [[3, 1]]}, {"from": 2, "to": 1, "route": [2, 0, 1], "pieces": [[2, 1]]}],
+      [{"from": 1, "to": 0, "pieces": [[1, 2]]}]]})");
+    return scratch_.run(
+        "study: collective\nmodel: flit\ntopology: {name: mesh, dims: 2x2}\n"
+        "collective: {op: gather, size: 4KiB, algorithm: {name: file, path: s.json}}",
+        overrides);
+  }
+
+ private:
+  Scratch scratch_;
+};
+
+TEST_F(CircularRoutes, GetClassesThatCannotDeadlock) {
+  const Table table = gather({});
+  EXPECT_EQ(table.cell(0, "status"), "ok");
+  EXPECT_EQ(table.cell(0, "vcs"), "2");
+}
+
+TEST_F(CircularRoutes, AreRefusedOnTooFewVirtualChannelsAndDeadlockIfAllowedTo) {
+  EXPECT_THROW(gather({"router.vcs=1"}), InputError);
+  const Table table = gather({"router.vcs=1", "router.allow_deadlock=true"});
+  EXPECT_EQ(table.cell(0, "status"), "deadlock");
+  EXPECT_TRUE(contains(table.cell(0, "note"), "a cycle of 4 channels"));
+  EXPECT_EQ(table.cell(0, "time_ns"), "");
+}
+
 }  // namespace
 }  // namespace torfly::test

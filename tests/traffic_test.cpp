@@ -155,5 +155,47 @@ TEST(Traffic, MeasuredLinkLoadsApproachTheExactOnes) {
   }
 }
 
+TEST(Explanation, SplitsTheLatencyOfAQueueWithAKnownWait) {
+  // Two hosts send to each other, so packets wait only at their source: u(L - 1) / (2(1 - u)) cycles.
+  const Scratch scratch;
+  const Table table = scratch.run(R"(
+study: traffic
+topology: {name: mesh, dims: [2]}
+link: {latency: 3ns}
+router: {setup: 0, delay: 2ns}
+traffic: {pattern: bit-complement, load: 0.5, packet: 8, warmup: 1000, cycles: 400000}
+save: [links])");
+  EXPECT_NEAR(value(table, 0, "queue_cycles"), 3.5, 0.15);
+  EXPECT_EQ(value(table, 0, "wire_cycles"), 1 + 3 + 1 + 8);
+  EXPECT_EQ(value(table, 0, "router_cycles"), 2 * 2);
+  EXPECT_EQ(value(table, 0, "blocking_cycles"), 0);
+  EXPECT_NEAR(value(table, 0, "slowest_source"), 0.5, 0.01);
+  const Table links = scratch.table("out/points/0/links.csv");
+  EXPECT_NEAR(value(links, 0, "idle_cycles"), 200000, 4000);
+  EXPECT_EQ(
+      value(links, 0, "busy_cycles") + value(links, 0, "blocked_cycles") + value(links, 0, "idle_cycles"),
+      400000);
+}
+
+TEST(Explanation, FindsTheSourceThatStarvesAndNoBlockingInAnIdleDragonfly) {
+  // Round robin halves the share of the farther sources at each of two merges.
+  const Scratch scratch;
+  scratch.write("m.csv", "0,3,1\n1,3,1\n2,3,1\n");
+  const Table line = scratch.run(R"(
+study: traffic
+topology: {name: mesh, dims: [4]}
+router: {setup: 0}
+traffic: {pattern: {name: matrix, path: m.csv}, load: 0.75, warmup: 1000, cycles: 8000})");
+  EXPECT_NEAR(value(line, 0, "slowest_source"), 0.25, 0.01);
+  const Table idle =
+      run("study: traffic\nrouting: valiant-group\nlink: {global: {latency: 50ns, bandwidth: 8GB/s}}\n"
+          "traffic: {load: 0.0005, warmup: 0, cycles: 200000}\nsweep: {router.speedup: [1, 3]}\n"
+          "topology: {name: dragonfly, p: 2, a: 4, h: 2}");
+  for (const std::size_t row : {0, 1}) {
+    EXPECT_NEAR(value(idle, row, "blocking_cycles"), 0.1, 0.1);
+    EXPECT_NEAR(value(idle, row, "non_minimal"), 8 / 9.0, 0.04);
+  }
+}
+
 }  // namespace
 }  // namespace torfly::test

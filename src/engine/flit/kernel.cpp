@@ -295,7 +295,7 @@ void Kernel::receive_flits() {
     std::uint32_t* heads = routing_line_.open(arrivals.size());
 #pragma GCC unroll 4
     for (const VcIndex vc : arrivals) {
-      const std::uint32_t is_head = sign_bit(flits[vc]);
+      const std::uint32_t is_head = awaits_head(flits[vc]);
       flits[vc] += static_cast<std::int32_t>(1 + is_head);
       *heads = vc;
       heads += is_head;

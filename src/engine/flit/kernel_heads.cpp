@@ -133,12 +133,13 @@ std::span<const Bid> Kernel::bid_for_vcs() {
   return {bids_.data(), bids};
 }
 
-/// Now, because the lists of a round point to worms.
+/// Before the switch runs, because its lists point to worms.
 void Kernel::make_room_for_worms(std::size_t count) {
   if (count < movers_.size()) return;
-  worms_.reserve((2 * count) + 1);
-  for (auto* list : {&movers_, &contenders_, &finished_}) list->resize((2 * count) + 1);
-  switch_bids_.resize(2 * count);
+  worms_.reserve(count);
+  // The loops that fill these write one place ahead.
+  for (auto* list : {&movers_, &contenders_, &finished_}) list->resize(count + 1);
+  switch_bids_.resize(count);
 }
 
 void Kernel::allocate_vcs(std::span<const Bid> bids) {

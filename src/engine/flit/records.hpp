@@ -22,8 +22,8 @@ inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 inline constexpr PacketIndex nobody = 0;
 /// The level of an empty buffer whose next flit will be a head.
 inline constexpr std::int32_t awaiting_head = -1;
-/// Whether a level is that one.
-constexpr std::uint32_t sign_bit(std::int32_t level) {
+/// 1 or 0. No other level is negative, and a sign costs less than a comparison.
+constexpr std::uint32_t awaits_head(std::int32_t level) {
   return static_cast<std::uint32_t>(level) >> 31U;
 }
 inline constexpr std::int32_t unlimited = std::numeric_limits<std::int32_t>::max();
@@ -68,7 +68,6 @@ struct Arbiter {
 struct Channel {
   /// The first buffer whose head waits for one of its VCs to be released.
   VcIndex parked = none;
-
   std::uint8_t flit_line = 0;
   bool slow = false;
 };
