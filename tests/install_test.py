@@ -1,4 +1,4 @@
-"""Installs into a temporary prefix, moves it, and builds and runs docs/example against it."""
+"""Unpacks the Debian package into a temporary prefix, and builds and runs docs/example against it."""
 import csv
 import json
 import os
@@ -17,14 +17,20 @@ TORFLY = PREFIX / "bin/torfly"
 SHIPPED = PREFIX / "share/torfly"
 RELAY = SHIPPED / "docs/example/relay.yaml"
 PLUGIN = ROOT / "example/libclique.so"
+# Packing such a build is slow.
+SANITIZED = "-fsanitize" in os.environ.get("CXXFLAGS", "")
 # Three steps, each a start-up, two host links, two links, three routers and 16 kB at 16 GB/s.
 RELAY_NS = 3 * (1000 + 2 * 1 + 2 * 50 + 3 * 4 + 16000 / 16)
 
 
 def setUpModule() -> None:
     unittest.addModuleCleanup(SCRATCH.cleanup)
-    output("cmake", "--install", BUILD, "--prefix", ROOT / "prefix")
-    (ROOT / "prefix").rename(PREFIX)
+    if SANITIZED:
+        output("cmake", "--install", BUILD, "--prefix", ROOT / "usr")
+    else:
+        output("cpack", "-B", ROOT, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
+        output("dpkg-deb", "--extract", *ROOT.glob("torfly_*.deb"), ROOT)
+    (ROOT / "usr").rename(PREFIX)
     output("cmake", "-G", "Ninja", "-S", RELAY.parent, "-B", PLUGIN.parent, f"-DCMAKE_PREFIX_PATH={PREFIX}",
            "-DCMAKE_CXX_VISIBILITY_PRESET=hidden")
     output("cmake", "--build", PLUGIN.parent)
@@ -119,10 +125,9 @@ class Installed(unittest.TestCase):
         self.assertGreater(len(in_libraries), 100)
         self.assertEqual(in_libraries - functions("--dynamic", TORFLY), set())
 
-    @unittest.skipIf("-fsanitize" in os.environ.get("CXXFLAGS", ""), "packing such a build is slow")
+    @unittest.skipIf(SANITIZED, "it is not packed")
     def test_the_deb_has_everything_and_declares_what_it_needs(self) -> None:
-        output("cpack", "-B", self.folder, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
-        [deb] = self.folder.glob("torfly_*.deb")
+        [deb] = ROOT.glob("torfly_*.deb")
         contents = output("dpkg-deb", "--contents", deb)
         for part in ("./usr/bin/torfly\n", "/libtorfly_simgrid.so", "/libtorfly_cbc.so", "/libtorfly_study.a",
                      "/torfly-config.cmake", "/torfly-machines -> ", "./usr/include/torfly/study.hpp",
