@@ -17,9 +17,8 @@ std::size_t Routing::select(RouterId at, std::span<const Hop> open, const Queues
   double least = std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < open.size(); ++i) {
     const double used = queues.used_credits(at, open[i].port) + draw.of(i).fraction();
-    if (used >= least) continue;
-    least = used;
-    best = i;
+    best = used < least ? i : best;
+    least = std::min(least, used);
   }
   return best;
 }

@@ -14,7 +14,8 @@ class Goal final : public LeggedRouting {
     return {.to_target = static_cast<RouteState>(choose_quadrant(*torus_, from, to, 0, choices))};
   }
 
-  void next_hops(RouterId at, RouterId target, RouteState state, std::vector<Hop>& hops) const override {
+  [[gnu::flatten]] void next_hops(RouterId at, RouterId target, RouteState state,
+                                  std::vector<Hop>& hops) const override {
     add_adaptive_hops(*torus_, traits().escape_classes, at, target, hops,
                       [&](std::size_t dimension, auto visit) { visit(direction_in(state, dimension)); });
     for (Hop& hop : hops) hop.state = state;

@@ -38,7 +38,8 @@ class MinimalAdaptive final : public Routing {
   MinimalAdaptive(const Grid& grid, FlowControl flow_control)
       : Routing(minimal(escaping_traits(grid, flow_control))), grid_(&grid) {}
 
-  void next_hops(RouterId at, RouterId target, RouteState /*state*/, std::vector<Hop>& hops) const override {
+  [[gnu::flatten]] void next_hops(RouterId at, RouterId target, RouteState /*state*/,
+                                  std::vector<Hop>& hops) const override {
     add_adaptive_hops(*grid_, traits().escape_classes, at, target, hops,
                       [&](std::size_t dimension, auto visit) {
                         for_each_short_way(*grid_, at, target, dimension, true,

@@ -29,8 +29,8 @@ void for_each_short_way(const Grid& grid, RouterId at, RouterId target, std::siz
   const std::uint32_t twice = 2 * hops_along(grid, at, target, dimension, Direction::plus);
   const std::uint32_t side = grid.sides()[dimension];
   const bool both = twice == side && splits_ties && grid.has_two_ways(dimension);
-  if (twice <= side) visit(Direction::plus, both ? 2 : 1);
-  if (twice > side || both) visit(Direction::minus, both ? 2 : 1);
+  visit(twice <= side ? Direction::plus : Direction::minus, both ? 2 : 1);
+  if (both) visit(Direction::minus, 2);
 }
 
 /// The classes that one pass through the rings takes.
